@@ -1,0 +1,30 @@
+import type { ReactNode } from "react";
+import { requireActor } from "@/app/signed-in";
+import { Navigation } from "@/components/shell/navigation";
+import { settings } from "@/lib/platform/settings";
+import { whyNotRead } from "@/lib/rules/permissions";
+
+export default async function ConsoleLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  const actor = await requireActor();
+  const links = [
+    { href: "/", label: "Home", shown: true },
+    { href: "/experiments", label: "Experiments", shown: !whyNotRead(actor) },
+    { href: "/review", label: "Review", shown: actor.roles.includes("reviewer") },
+    { href: "/admin", label: "Admin", shown: actor.roles.includes("admin") },
+  ];
+  return (
+    <>
+      <header className="bg-surface border-b">
+        {settings().DOCKET_DEMO && (
+          <p className="bg-accent-soft px-4 py-1 text-center text-xs">
+            Demo: all people, conversations, labels and results are simulated. Sign out to try another role.
+          </p>
+        )}
+        <div className="print:hidden">
+          <Navigation name={actor.name} links={links.filter(({ shown }) => shown)} />
+        </div>
+      </header>
+      <main className="mx-auto max-w-6xl space-y-6 px-4 py-8 sm:px-6">{children}</main>
+    </>
+  );
+}

@@ -1,0 +1,50 @@
+import { signedInPage } from "@/app/signed-in";
+import { NewExperimentLink } from "@/components/experiments/new-experiment-link";
+import { VersionList } from "@/components/experiments/version-list";
+import { QueueList } from "@/components/review/queue-list";
+import { Card } from "@/components/ui/card";
+import { Empty } from "@/components/ui/empty";
+import { PageHeader } from "@/components/ui/page-header";
+import { plural } from "@/lib/contracts/wording";
+import { readInbox } from "@/lib/stages/experiments/read-inbox";
+import { listQueues } from "@/lib/stages/review/open-queues";
+
+export default signedInPage(async (actor) => {
+  const { toApprove, toDecide, toAdvance, latestRecords } = await readInbox(actor);
+  const queues = (actor.roles.includes("reviewer") ? await listQueues(actor) : []).filter(({ waiting }) => waiting > 0);
+  const tasks = toApprove.length + toDecide.length + toAdvance.length + queues.length;
+  const lists = [
+    { title: "Plans to approve", lines: toApprove },
+    { title: "Records to decide on", lines: toDecide },
+    { title: "Your experiments in progress", lines: toAdvance },
+    {
+      title: "Latest records",
+      lines: latestRecords.filter(({ record }) => !toDecide.some((line) => line.record?.digest === record?.digest)),
+    },
+  ].filter(({ lines }) => lines.length > 0);
+
+  return (
+    <>
+      <PageHeader title="Home" actions={<NewExperimentLink actor={actor} />}>
+        {tasks > 0 ? `${plural(tasks, "thing needs", "things need")} you.` : "Nothing needs you right now."}
+      </PageHeader>
+      {queues.length > 0 && (
+        <Card flush title="Pairs to review">
+          <QueueList queues={queues} />
+        </Card>
+      )}
+      {lists.map(({ title, lines }) => (
+        <Card key={title} flush title={title}>
+          <VersionList lines={lines} toRecords />
+        </Card>
+      ))}
+      {lists.length + queues.length === 0 && (
+        <Empty title="Nothing here yet">
+          {actor.roles.includes("admin")
+            ? "A plan needs a second person to approve it. Invite your team under Admin, or lift that rule there to work alone."
+            : "Plans to approve, pairs to review and new records appear here."}
+        </Empty>
+      )}
+    </>
+  );
+});

@@ -1,0 +1,4 @@
+import { versionEndpoint } from "@/app/api/endpoint";
+import { readVersion } from "@/lib/stages/experiments/read-version";
+
+export const GET = versionEndpoint(readVersion);

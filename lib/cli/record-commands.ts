@@ -1,0 +1,87 @@
+import { setTimeout } from "node:timers/promises";
+import type { Command } from "commander";
+import type { SealedRecord } from "@/lib/contracts/record";
+import type { DecisionOutcome } from "@/lib/contracts/requests";
+import type { VersionView } from "@/lib/contracts/version";
+import { ACTION_NAMES } from "@/lib/contracts/wording";
+import {
+  clientCommand,
+  type ClientOptions,
+  CommandFailure,
+  experimentPath,
+  print,
+  request,
+  serverUrl,
+  versionCommand,
+} from "./client";
+
+const LAUNCHED = ["running", "stopped", "analyzed"];
+
+function whatItWaitsFor({ state, review }: VersionView): string {
+  if (state === "running") return "the version to be stopped";
+  return review?.status === "open" ? `reviewers: ${review.settled} of ${review.pairs} pairs are settled` : "the worker";
+}
+
+/** Waits for the newest launched version, so that an older version's record is never taken for its result. */
+async function awaitRecord(key: string, asked: string | undefined): Promise<string> {
+  const read = (version?: string): Promise<VersionView> => request(experimentPath(key), { query: { version } });
+  const version = asked ?? String((await read()).versions.find(({ state }) => LAUNCHED.includes(state))?.number ?? "");
+  let said = "";
+  for (let pauseMs = 50; ; pauseMs = Math.min(2000, pauseMs * 1.2)) {
+    const view = await read(version || undefined);
+    if (view.record) return String(view.version);
+    if (!LAUNCHED.includes(view.state)) throw new CommandFailure(`No version of ${key} is on its way to a record.`);
+    if (said !== whatItWaitsFor(view)) console.error(`Waiting for ${(said = whatItWaitsFor(view))}.`);
+    await setTimeout(pauseMs);
+  }
+}
+
+function describeRecord({ experiment, version, recommendation, checks, seal }: SealedRecord): string[] {
+  const line = (status: string, text: string): string => `  ${status.replace("_", " ").padEnd(13)}${text}`;
+  return [
+    `${experiment} version ${version}`,
+    recommendation.summary,
+    "",
+    ...recommendation.criteria.map(({ status, variant, message, title }) =>
+      line(status, `${variant ? `${variant}: ` : ""}${status === "not_checked" ? `${title}: ` : ""}${message}`),
+    ),
+    ...checks.map(({ status, title, message }) => line(status, `${title}: ${message}`)),
+    "",
+    seal.digest,
+    `${serverUrl()}/records/${seal.digest.replace("sha256:", "")}`,
+  ];
+}
+
+export function addRecordCommands(program: Command): void {
+  versionCommand(program, "record <key>", "print the newest record")
+    .option("--wait", "wait for the final record")
+    .action(async (key: string, options: ClientOptions & { wait?: boolean }) => {
+      const version = options.wait ? await awaitRecord(key, options.version) : options.version;
+      const record = await request<SealedRecord>(experimentPath(key, "record"), { query: { version } });
+      print(options, record, ...describeRecord(record));
+    });
+
+  clientCommand(program, "decide <key> <action>", "record the decision: ship, reject or gather_more")
+    .requiredOption("--digest <digest>", "the digest of the record that you read")
+    .requiredOption("--reason <text>", "why")
+    .option("--variant <key>", "the treatment to ship")
+    .action(async (key: string, action: string, { json, ...decision }: ClientOptions) => {
+      const outcome = await request<DecisionOutcome>(experimentPath(key, "decide"), { body: { action, ...decision } });
+      const what = [ACTION_NAMES[outcome.action].toLowerCase(), outcome.variant, outcome.override && "(an override)"]
+        .filter(Boolean)
+        .join(" ");
+      print(
+        { json },
+        outcome,
+        outcome.final ? `Decided: ${what}.` : `Proposed: ${what}. Another approver must decide the same.`,
+      );
+    });
+
+  clientCommand(program, "verify <file>", "check an exported record, or an exported audit log")
+    .option("--key <file>", "the public key to check against (default: the server's)")
+    .action(async (file: string, options: ClientOptions & { key?: string }) => {
+      const { verifyFile } = await import("./verify");
+      const { message, ...result } = await verifyFile(file, options.key);
+      print(options, result, message);
+    });
+}

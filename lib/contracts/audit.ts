@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { Digest, Timestamp } from "./primitives";
+
+export const AUDIT_PHRASES = {
+  "version.drafted": "drafted the version",
+  "version.edited": "edited the definition",
+  "version.submitted": "submitted it for approval",
+  "version.withdrawn": "withdrew it from approval",
+  "version.changes_requested": "requested changes",
+  "version.commented": "commented",
+  "version.approved": "approved it",
+  "version.revealed": "read the configurations and stepped out of the review",
+  "version.launched": "launched it",
+  "version.stopped": "stopped it",
+  "version.killed": "used the kill switch",
+  "version.archived": "archived it",
+  "import.added": "imported a file",
+  "import.withdrawn": "withdrew an import",
+  "review.opened": "drew the sample and opened the review",
+  "review.closed": "closed the review",
+  "record.sealed": "sealed the record",
+  "decision.proposed": "proposed to ship against the recommendation",
+  "decision.recorded": "recorded the decision",
+  "user.added": "added a person",
+  "user.changed": "changed a person's access",
+  "user.link_issued": "issued a password link",
+  "user.password_set": "set their password",
+  "token.created": "created a token",
+  "token.revoked": "revoked a token",
+  "workspace.changed": "changed the workspace policy",
+} as const;
+
+export type AuditType = keyof typeof AUDIT_PHRASES;
+
+export const AuditEntry = z.strictObject({
+  number: z.int().positive(),
+  time: Timestamp,
+  /** An email address, or null for Docket itself. */
+  actor: z.string().nullable(),
+  type: z.string(),
+  versionId: z.uuid().nullable(),
+  detail: z.record(z.string(), z.json()),
+  previous: Digest.nullable(),
+  digest: Digest,
+});
+export type AuditEntry = z.infer<typeof AuditEntry>;

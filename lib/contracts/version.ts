@@ -1,0 +1,111 @@
+import type { AuditType } from "./audit";
+import type { Definition, PlanIssue } from "./definition";
+import type { Action } from "./record";
+import type { Reason } from "./refusal";
+
+export type VersionState = "draft" | "in_review" | "approved" | "running" | "stopped" | "analyzed" | "archived";
+
+/** What the rules need to know about a version. */
+export type Version = {
+  id: string;
+  key: string;
+  number: number;
+  state: VersionState;
+  definition: Definition;
+  source: string;
+  digest: string;
+  /** Counts edits across the experiment's versions, so that a stale editor is noticed. */
+  revision: number;
+  /** Counts submissions. An approval belongs to one of them and lapses with it. */
+  round: number;
+  ownerId: string;
+  editorIds: string[];
+  /** Those who approved this round. */
+  approverIds: string[];
+  /** Those who may not review: they edited, approved, imported or read the configurations. */
+  insiderIds: string[];
+  /** Whether the second-person rules are lifted. Frozen at submission. */
+  solo: boolean;
+  /** Frozen at submission. */
+  approvalsRequired: number;
+  updatedAt: Date;
+  launchedAt: Date | null;
+  stoppedAt: Date | null;
+  killed: boolean;
+};
+
+/** An experiment's key, and a version's number where the caller names one. */
+export type VersionRef = { key: string; number?: number };
+
+export const STATE_NAMES: Record<VersionState, string> = {
+  draft: "Draft",
+  in_review: "In review",
+  approved: "Approved",
+  running: "Running",
+  stopped: "Stopped",
+  analyzed: "Analyzed",
+  archived: "Archived",
+};
+
+/** The answer to every request that changes a version. */
+export type VersionSummary = {
+  experiment: string;
+  version: number;
+  state: VersionState;
+  digest: string;
+  revision: number;
+  errors: PlanIssue[];
+  warnings: PlanIssue[];
+};
+
+export type VersionAction =
+  | "submit"
+  | "withdraw"
+  | "approve"
+  | "requestChanges"
+  | "comment"
+  | "reveal"
+  | "launch"
+  | "import"
+  | "stop"
+  | "kill"
+  | "closeReview"
+  | "archive";
+
+export type VersionView = VersionSummary & {
+  definition: Definition;
+  /** Null, and the definition's configurations empty, for someone who may yet review this version. */
+  source: string | null;
+  versions: { number: number; state: VersionState }[];
+  owner: string;
+  approvers: string[];
+  approvalsRequired: number;
+  solo: boolean;
+  imports: { id: number; file: string; kind: string; rows: number; by: string; at: string; withdrawn: boolean }[];
+  review: {
+    status: "preparing" | "open" | "closed";
+    pairs: number;
+    reviewed: number;
+    settled: number;
+    deadline: string;
+  } | null;
+  record: { digest: string; action: Action; summary: string } | null;
+  timeline: { number: number; at: string; by: string; type: AuditType; did: string; comment: string | null }[];
+  whyNot: Record<VersionAction, Reason | null>;
+};
+
+/** A version in a list. */
+export type VersionLine = {
+  experiment: string;
+  version: number;
+  title: string;
+  kind: Definition["kind"];
+  state: VersionState;
+  updatedAt: string;
+  record: { digest: string; action: Action; summary: string } | null;
+  decision: { action: Action; override: boolean } | null;
+};
+
+export function isEditable(state: VersionState): boolean {
+  return state === "draft" || state === "in_review" || state === "approved";
+}

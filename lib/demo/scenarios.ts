@@ -1,0 +1,171 @@
+import type { Decision } from "@/lib/contracts/requests";
+import type { Arm, Qualities } from "./simulate";
+
+export type Scenario = {
+  definition: { key: string; title: string } & Record<string, unknown>;
+  /** Without data, the version is left awaiting approval. */
+  data?: { arms: Arm[]; accounts: number } | { qualities: Qualities; pairs: number; leaveToReview: number };
+  keepRunning?: boolean;
+  decision?: Pick<Decision, "action" | "reason">;
+};
+
+const CONTROL: Arm = { key: "control", resolved: 0.6, escalated: 0.08, latencyMs: 1400, costUsd: 0.012 };
+
+function abTest(key: string, title: string, hypothesis: string, configs: [object, object]): Scenario["definition"] {
+  return {
+    key,
+    kind: "ab",
+    title: `${title} (simulated)`,
+    hypothesis,
+    traffic: "imported",
+    unit: "account",
+    variants: [
+      { key: "control", config: configs[0] },
+      { key: "treatment", config: configs[1] },
+    ],
+    metrics: [
+      { key: "resolution", role: "primary", type: "proportion", event: "resolved", window: "3d", better: "higher" },
+      {
+        key: "escalation",
+        role: "guardrail",
+        type: "proportion",
+        event: "escalated",
+        window: "3d",
+        better: "lower",
+        margin: 0.02,
+        baseline: 0.08,
+      },
+      {
+        key: "p95_latency",
+        role: "guardrail",
+        type: "quantile",
+        event: "latency_ms",
+        quantile: 0.95,
+        better: "lower",
+        relativeMargin: 0.1,
+      },
+      {
+        key: "cost_per_resolved_case",
+        role: "secondary",
+        type: "ratio",
+        event: "cost_usd",
+        per: "resolved",
+        better: "lower",
+      },
+    ],
+    segments: [{ attribute: "language", values: ["en", "de", "ja"] }],
+    plan: { baseline: 0.6, minimumEffect: 0.03 },
+  };
+}
+
+function shadow(
+  key: string,
+  title: string,
+  hypothesis: string,
+  configs: [object, object],
+  review: object,
+): Scenario["definition"] {
+  return {
+    key,
+    kind: "shadow",
+    title: `${title} (simulated)`,
+    hypothesis,
+    traffic: "imported",
+    unit: "thread",
+    production: { config: configs[0] },
+    candidate: { config: configs[1] },
+    judges: [{ key: "simulated-judge", source: "imported" }],
+    review: { ...review, rubric: "Which answer resolves the request better, while keeping to the policy?" },
+    policy: { preferenceLowerBound: 0.51, maxErrorRate: 0.02, maxP95LatencyIncrease: 0.1, maxCostRatio: 1.2 },
+  };
+}
+
+const PROMPT =
+  "You are the support assistant of an online shop.\nBe warm and thorough.\nNever promise what the policy does not.";
+const SHORT_PROMPT =
+  "You are the support assistant of an online shop.\nLead with the answer, then give the next step.\nNever promise what the policy does not.";
+
+export const SCENARIOS: Scenario[] = [
+  {
+    definition: abTest(
+      "answer-first",
+      "Answer-first support prompt",
+      "Leading with the answer raises the share of accounts whose case is resolved.",
+      [{ prompt: PROMPT }, { prompt: SHORT_PROMPT }],
+    ),
+    data: {
+      accounts: 9000,
+      arms: [
+        CONTROL,
+        { ...CONTROL, key: "treatment", resolved: 0.65, escalated: 0.074, latencyMs: 1300, costUsd: 0.011 },
+      ],
+    },
+    decision: { action: "ship", reason: "Resolution is up in every language, and both guardrails hold." },
+  },
+  {
+    definition: abTest(
+      "smaller-model",
+      "Smaller model for first replies",
+      "A faster model resolves more cases, because fewer people give up waiting.",
+      [{ model: "support-large" }, { model: "support-small" }],
+    ),
+    data: {
+      accounts: 9000,
+      arms: [
+        CONTROL,
+        { ...CONTROL, key: "treatment", resolved: 0.595, escalated: 0.13, latencyMs: 800, costUsd: 0.004 },
+      ],
+    },
+    decision: { action: "reject", reason: "It is cheaper and faster, but sends far more cases to a person." },
+  },
+  {
+    definition: abTest("reranker", "Reranking help articles", "Reranking the retrieved articles raises resolution.", [
+      { reranker: "none" },
+      { reranker: "cross-encoder" },
+    ]),
+    data: { accounts: 9000, arms: [CONTROL, { ...CONTROL, key: "treatment", resolved: 0.66, logged: 0.82 }] },
+  },
+  {
+    definition: {
+      ...shadow(
+        "model-swap",
+        "Next model on support traffic",
+        "People prefer the next model's answers.",
+        [{ model: "support-large" }, { model: "support-next" }],
+        { labels: 240 },
+      ),
+      segments: [{ attribute: "topic", values: ["refunds", "delivery", "account"] }],
+    },
+    data: {
+      pairs: 1500,
+      leaveToReview: 0,
+      qualities: { production: [0, 1, 1, 2, 2, 2, 3, 3], candidate: [0, 1, 2, 2, 2, 3, 3, 3, 3, 3] },
+    },
+  },
+  {
+    definition: shadow(
+      "policy-citations",
+      "Prompt that cites the policy",
+      "People prefer answers that keep close to the policy.",
+      [{ prompt: PROMPT }, { prompt: `${PROMPT}\nQuote the policy's own figures.` }],
+      { labels: 80, secondReviewShare: 0, deadline: "52w" },
+    ),
+    data: { pairs: 600, leaveToReview: 12, qualities: { production: [0, 1, 1, 2, 3], candidate: [1, 2, 2, 3, 3] } },
+  },
+  {
+    definition: abTest("fresh-index", "Nightly rebuild of the help index", "A fresher index raises resolution.", [
+      { index: "weekly" },
+      { index: "nightly" },
+    ]),
+    data: { accounts: 3000, arms: [CONTROL, { ...CONTROL, key: "treatment", resolved: 0.615 }] },
+    keepRunning: true,
+  },
+  {
+    definition: abTest(
+      "refund-tool",
+      "Let the assistant issue small refunds",
+      "Refunding on the spot raises resolution without more escalations.",
+      [{ tools: ["look_up_order"] }, { tools: ["look_up_order", "issue_refund"] }],
+    ),
+  },
+];

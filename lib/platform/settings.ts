@@ -1,0 +1,19 @@
+import { z } from "zod";
+import { parseOrRefuse } from "@/lib/contracts/parse";
+
+const Environment = z.object({
+  DATABASE_URL: z.string().regex(/^postgres(ql)?:\/\//, "must begin with postgresql://"),
+  DOCKET_PUBLIC_URL: z.url({ protocol: /^https?$/ }).transform((url) => new URL(url).origin),
+  DOCKET_SESSION_SECRET: z.string().min(32),
+  DOCKET_SIGNING_KEY: z.string().includes("PRIVATE KEY", "must be an Ed25519 private key in PEM form"),
+  DOCKET_DEMO: z.stringbool().default(false),
+});
+
+export type Settings = z.infer<typeof Environment>;
+
+let parsed: Settings | undefined;
+
+/** `docket start` fills in whatever the operator left out, before anything reads it. */
+export function settings(): Settings {
+  return (parsed ??= parseOrRefuse(Environment, { ...process.env }));
+}

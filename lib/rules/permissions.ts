@@ -1,0 +1,79 @@
+import { usesReviewQueue } from "@/lib/contracts/definition";
+import type { Actor, Role } from "@/lib/contracts/people";
+import { conflict, forbidden, type Reason } from "@/lib/contracts/refusal";
+import { STATE_NAMES, type Version, type VersionAction, type VersionState } from "@/lib/contracts/version";
+import { formatList } from "@/lib/contracts/wording";
+
+export function whyLacksRole(actor: Actor, ...roles: Role[]): Reason | null {
+  if (roles.some((role) => actor.roles.includes(role))) return null;
+  return forbidden(
+    `${roles[0]}-required`,
+    `This needs the ${formatList(roles, "disjunction")} role. An admin can grant it.`,
+  );
+}
+
+function whyWrongState({ key, number, state }: Version, ...states: VersionState[]): Reason | null {
+  if (states.includes(state)) return null;
+  const wanted = formatList(
+    states.map((each) => STATE_NAMES[each].toLowerCase()),
+    "disjunction",
+  );
+  const message = `Version ${number} of ${key} is in the state "${STATE_NAMES[state].toLowerCase()}". This needs ${wanted}.`;
+  return conflict(`not-${states[0]?.replace("_", "-")}`, message);
+}
+
+/** Someone who only reviews never learns which experiments exist. */
+export function whyNotRead(actor: Actor): Reason | null {
+  return whyLacksRole(actor, "viewer", "owner", "approver", "admin");
+}
+
+function whyNotSign(actor: Actor, version: Version): Reason | null {
+  if (version.editorIds.includes(actor.id) && !version.solo) {
+    return forbidden("own-version", "You edited this version, so someone else must approve it.");
+  }
+  if (version.approverIds.includes(actor.id))
+    return conflict("already-approved", "You have already approved this version.");
+  return null;
+}
+
+function whyNotKill(actor: Actor, { ownerId, definition }: Version): Reason | null {
+  const isNamed = actor.id === ownerId || [definition.owner, definition.operator].includes(actor.email);
+  if (isNamed || actor.roles.includes("admin")) return null;
+  return forbidden("not-named", "Only this version's owner or operator, or an admin, can use the kill switch.");
+}
+
+type Rule = (actor: Actor, version: Version) => Reason | null;
+
+function ownerWhile(...states: VersionState[]): Rule {
+  return (actor, version) => whyLacksRole(actor, "owner") ?? whyWrongState(version, ...states);
+}
+
+function approverWhile(...states: VersionState[]): Rule {
+  return (actor, version) => whyLacksRole(actor, "approver") ?? whyWrongState(version, ...states);
+}
+
+/** Who may do what to a version, and when. The same reason refuses the request and explains the disabled button. */
+export const whyNot: Record<VersionAction, Rule> = {
+  submit: ownerWhile("draft"),
+  withdraw: ownerWhile("in_review", "approved"),
+  approve: (actor, version) => approverWhile("in_review")(actor, version) ?? whyNotSign(actor, version),
+  requestChanges: approverWhile("in_review", "approved"),
+  comment: whyNotRead,
+  launch: ownerWhile("approved"),
+  import: ownerWhile("running"),
+  stop: ownerWhile("running"),
+  kill: (actor, version) => whyNotKill(actor, version) ?? whyWrongState(version, "running"),
+  closeReview: ownerWhile("stopped"),
+  reveal: (actor) => whyLacksRole(actor, "owner", "approver"),
+  archive: ownerWhile("draft", "in_review", "approved", "stopped", "analyzed"),
+};
+
+export function mayReview(person: Pick<Actor, "id" | "roles">, version: Pick<Version, "solo" | "insiderIds">): boolean {
+  return person.roles.includes("reviewer") && (version.solo || !version.insiderIds.includes(person.id));
+}
+
+/** A configuration, such as a prompt that asks for bullet points, can tell a reviewer which side is which. */
+export function mustStayBlind(actor: Actor, version: Version): boolean {
+  const reviewIsAhead = usesReviewQueue(version.definition) && !["analyzed", "archived"].includes(version.state);
+  return reviewIsAhead && mayReview(actor, version) && !version.insiderIds.includes(actor.id);
+}

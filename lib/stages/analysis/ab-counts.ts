@@ -1,0 +1,49 @@
+import { type AbDefinition, slicesOf } from "@/lib/contracts/definition";
+import { durationMs } from "@/lib/contracts/primitives";
+import type { Transaction } from "@/lib/platform/database";
+import type { AbCounts } from "@/lib/rules/ab-checks";
+import { longestWindows } from "./ab-tables";
+
+type ArmCount<Group> = { group: Group; arm: number; units: number };
+
+function byArm<Group>(rows: ArmCount<Group>[], arms: number): Map<Group, number[]> {
+  const groups = new Map<Group, number[]>();
+  for (const { group, arm, units } of rows) {
+    groups.set(group, (groups.get(group) ?? Array<number>(arms).fill(0)).with(arm, units));
+  }
+  return groups;
+}
+
+/** Counts, from the tables of `buildAbTables`, all that the quality checks need. None of it is an effect. */
+export async function countAb(tx: Transaction, definition: AbDefinition, stoppedAt: Date): Promise<AbCounts> {
+  const arms = definition.variants.length;
+  const windows = longestWindows(definition);
+  const longestWindowMs = Math.max(0, ...definition.metrics.map(({ window }) => (window ? durationMs(window) : 0)));
+
+  const slices = await tx.$queryRaw<ArmCount<number>[]>`
+    SELECT unnest(slices) AS group, arm, count(*)::int AS units FROM unit WHERE arm IS NOT NULL GROUP BY 1, 2`;
+  const hours = await tx.$queryRaw<ArmCount<string>[]>`
+    SELECT to_char(exposed_at, 'YYYY-MM-DD HH24:00') AS group, arm, count(*)::int AS units
+    FROM unit WHERE arm IS NOT NULL AND exposed_at IS NOT NULL GROUP BY 1, 2 ORDER BY 1`;
+  const [units] = await tx.$queryRaw<[Pick<AbCounts, "inSeveralArms" | "untimed" | "interrupted">]>`
+    SELECT count(*) FILTER (WHERE arm IS NULL)::int AS "inSeveralArms",
+      count(*) FILTER (WHERE exposed_at IS NULL)::int AS untimed,
+      count(*) FILTER (WHERE ${longestWindowMs > 0} AND exposed_at > ${new Date(stoppedAt.getTime() - longestWindowMs)})::int AS interrupted
+    FROM unit`;
+  const outcomes = await tx.$queryRaw<AbCounts["outcomes"]>`
+    SELECT CASE WHEN window_ms IS NOT NULL THEN name END AS event, to_char(time, 'YYYY-MM-DD') AS day, count(*)::int AS count,
+      CASE WHEN window_ms IS NULL THEN 'unused' WHEN slices IS NULL THEN 'unexposed' WHEN arm IS NULL THEN 'several_arms'
+        WHEN delay_ms < 0 THEN 'early' WHEN delay_ms >= window_ms::float8 THEN 'late' ELSE 'counted' END AS state
+    FROM event LEFT JOIN json_each_text(${JSON.stringify(windows)}::json) AS windows (name, window_ms) USING (name)
+    GROUP BY 1, 2, 4`;
+
+  const unitsBySlice = byArm(slices, arms);
+  const unitsIn = (slice: number): number[] => unitsBySlice.get(slice) ?? Array<number>(arms).fill(0);
+  return {
+    ...units,
+    units: unitsIn(0),
+    slices: slicesOf(definition).map((slice, index) => ({ ...slice, units: unitsIn(index + 1) })),
+    hours: [...byArm(hours, arms)].map(([hour, counts]) => ({ hour, units: counts })),
+    outcomes,
+  };
+}

@@ -1,0 +1,45 @@
+import type { AbDefinition } from "@/lib/contracts/definition";
+import type { AbAnalysis } from "@/lib/contracts/record";
+import type { Transaction } from "@/lib/platform/database";
+import { checkAb, silentEvents, tallyAb } from "@/lib/rules/ab-checks";
+import { plannedShares } from "@/lib/rules/planning";
+import { recommendAb } from "@/lib/rules/recommend-ab";
+import { sum } from "@/lib/stats/distributions";
+import { countAb } from "./ab-counts";
+import { findEffects } from "./ab-findings";
+import { buildAbTables } from "./ab-tables";
+
+export async function analyseAb(
+  tx: Transaction,
+  versionId: string,
+  definition: AbDefinition,
+  stoppedAt: Date,
+): Promise<AbAnalysis> {
+  await buildAbTables(tx, versionId, definition);
+  const counts = await countAb(tx, definition, stoppedAt);
+  const checks = checkAb(definition, counts);
+  const findings = await findEffects(tx, definition, {
+    withhold: checks.some(({ status }) => status === "fail"),
+    silentEvents: silentEvents(definition, counts),
+  });
+  const { recommendation, actions } = recommendAb(definition, checks, findings);
+
+  const named = (units: number[]): Record<string, number> =>
+    Object.fromEntries(definition.variants.map(({ key }, arm) => [key, units[arm]!]));
+  return {
+    kind: "ab",
+    definition,
+    checks,
+    recommendation,
+    tallies: tallyAb(counts),
+    units: named(counts.units),
+    arms: definition.variants.map(({ key }, arm) => ({
+      variant: key,
+      share: counts.units[arm]! / (sum(counts.units, Number) || 1),
+      plannedShare: plannedShares(definition)[arm]!,
+      action: actions.get(key) ?? null,
+    })),
+    segments: counts.slices.map((slice) => ({ ...slice, units: named(slice.units) })),
+    findings,
+  };
+}

@@ -1,0 +1,45 @@
+import type { Preference } from "@/lib/contracts/record";
+import type { PairState } from "@/lib/rules/answers";
+import { viewOfJudge } from "@/lib/rules/verdicts";
+import { criticalValue } from "@/lib/stats/distributions";
+import { estimatePreference, lengthPredictor, type ScoredPair } from "@/lib/stats/preference";
+import type { PopulationPair } from "../lifecycle/population";
+import type { HumanLabel } from "./shadow-labels";
+
+export type LabelledPair = PopulationPair & { label?: HumanLabel };
+
+/** The slope expected of the judges together, before any label is seen. */
+const JUDGE_PRIOR = 0.7;
+
+export const SCORE_BY_RULE: Partial<Record<PairState, number>> = {
+  candidate_failed: 0,
+  identical: 0.5,
+  both_failed: 0.5,
+  production_failed: 1,
+};
+
+function toScored(pair: LabelledPair, judges: string[]): ScoredPair {
+  const place = { thread: pair.unit, weight: pair.weight };
+  const score = SCORE_BY_RULE[pair.state];
+  if (score !== undefined) return { ...place, kind: "fixed", score };
+  if (pair.state !== "reviewable") return { ...place, kind: "unknown" };
+
+  const judged = judges.map((key) => viewOfJudge(pair.judgments, key).score);
+  const predictors = [...judged, lengthPredictor(pair.candidateLength, pair.productionLength)];
+  return { ...place, kind: "reviewable", predictors, label: pair.label };
+}
+
+export function labelsIn(pairs: LabelledPair[]): number {
+  return pairs.filter(({ label }) => label).length;
+}
+
+export function preferenceOf(pairs: LabelledPair[], judges: string[], alpha: number): Preference {
+  const prior = [...judges.map(() => JUDGE_PRIOR / judges.length), 0];
+  const result = estimatePreference(
+    pairs.map((pair) => toScored(pair, judges)),
+    prior,
+    criticalValue(alpha),
+  );
+  const labels = labelsIn(pairs);
+  return result.status === "estimated" ? { ...result, labels, confidence: 1 - alpha } : { ...result, labels };
+}

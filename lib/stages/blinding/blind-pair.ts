@@ -1,0 +1,46 @@
+import type { PairContent, Side } from "@/lib/contracts/imports";
+import type { Answer, BlindPair, Evidence, Json, Slot } from "@/lib/contracts/review";
+import { answerOf, isObject, mapStrings, plainText } from "@/lib/rules/answers";
+
+/** Scores, ranks and ids would tell which retriever found a passage, so only its title and text are kept. */
+function evidenceOf(passage: Json): Evidence {
+  const { title, text, content }: Record<string, Json> = isObject(passage) ? passage : { text: passage };
+  const asText = (value: Json): string => plainText(typeof value === "string" ? value : JSON.stringify(value));
+  return { title: asText(title ?? ""), text: asText(text ?? content ?? "") };
+}
+
+/** Both sides' evidence as one list, in an order that belongs to neither. */
+function unionOfEvidence({ evidence, production, candidate }: PairContent): Evidence[] {
+  const serialise = (passage: Json): string => JSON.stringify(evidenceOf(passage));
+  const retrieved = [...production.evidence, ...candidate.evidence].map(serialise).sort();
+  return [...new Set([...evidence.map(serialise), ...retrieved])].map((passage) => JSON.parse(passage) as Evidence);
+}
+
+/** Builds what reviewers get from a list of allowed fields, so that a new field stays hidden by default. */
+export function blindPair(
+  content: PairContent,
+  candidateSlot: Slot,
+  rubric: string,
+  mask: (text: string) => string,
+): { pair: BlindPair; masked: boolean } {
+  let masked = false;
+  const hide = (text: string): string => {
+    const hidden = mask(text);
+    masked ||= hidden !== text;
+    return hidden;
+  };
+  const answerFor = (side: Side): Answer => {
+    const { output, toolCalls } = answerOf(content[side]);
+    const calls = toolCalls.map((call) => ({ name: hide(call.name), arguments: mapStrings(call.arguments, hide) }));
+    return { output: mapStrings(output, hide), toolCalls: calls };
+  };
+
+  const pair = {
+    input: content.input,
+    evidence: unionOfEvidence(content),
+    rubric,
+    a: answerFor(candidateSlot === "a" ? "candidate" : "production"),
+    b: answerFor(candidateSlot === "b" ? "candidate" : "production"),
+  };
+  return { pair, masked };
+}

@@ -1,0 +1,103 @@
+import { AUDIT_PHRASES, type AuditType } from "@/lib/contracts/audit";
+import type { Definition } from "@/lib/contracts/definition";
+import type { Actor } from "@/lib/contracts/people";
+import type { Action } from "@/lib/contracts/record";
+import { refuseIf } from "@/lib/contracts/refusal";
+import type { Version, VersionAction, VersionRef, VersionState, VersionView } from "@/lib/contracts/version";
+import { db } from "@/lib/platform/database";
+import { mustStayBlind, whyNot, whyNotRead } from "@/lib/rules/permissions";
+import { findVersion } from "../lifecycle/find-version";
+import { whyNotReadyToLaunch } from "../lifecycle/launch-version";
+import { summariseVersion } from "./summarise-version";
+
+function withoutConfigurations(definition: Definition): Definition {
+  return definition.kind === "shadow"
+    ? { ...definition, production: { config: {} }, candidate: { config: {} } }
+    : definition;
+}
+
+async function whyNotEach(actor: Actor, version: Version): Promise<VersionView["whyNot"]> {
+  const actions = Object.keys(whyNot) as VersionAction[];
+  const reasons = Object.fromEntries(
+    actions.map((action) => [action, whyNot[action](actor, version)]),
+  ) as VersionView["whyNot"];
+  return { ...reasons, launch: reasons.launch ?? (await whyNotReadyToLaunch(db, version)) };
+}
+
+async function reviewProgress(versionId: string): Promise<VersionView["review"]> {
+  const queue = await db.reviewQueue.findUnique({ where: { versionId } });
+  if (!queue) return null;
+  const [counts] = await db.$queryRaw<[{ pairs: number; reviewed: number; settled: number }]>`
+    SELECT count(*)::int AS pairs, count(*) FILTER (WHERE reviewer_ids <> '{}')::int AS reviewed,
+      count(*) FILTER (WHERE resolved)::int AS settled
+    FROM review_item WHERE queue_id = ${queue.id}::uuid`;
+  const status = queue.closedAt ? "closed" : queue.drawnAt ? "open" : "preparing";
+  return { ...counts, status, deadline: queue.deadline.toISOString() };
+}
+
+async function timeline(versionId: string, blind: boolean): Promise<VersionView["timeline"]> {
+  const entries = await db.auditEntry.findMany({ where: { versionId }, orderBy: { number: "asc" } });
+  const people = await db.user.findMany({
+    where: { email: { in: [...new Set(entries.flatMap(({ actor }) => actor ?? []))] } },
+  });
+  return entries.map(({ number, time, actor, type, detail }) => ({
+    number,
+    at: time.toISOString(),
+    by: people.find(({ email }) => email === actor)?.name ?? "Docket",
+    type: type as AuditType,
+    did: AUDIT_PHRASES[type as AuditType],
+    // A comment may well quote a configuration.
+    comment: blind ? null : ((detail as { comment?: string }).comment ?? null),
+  }));
+}
+
+/** Everything about a version but its results: those are in its record, and nowhere else. */
+export async function readVersion(actor: Actor, ref: VersionRef): Promise<VersionView> {
+  refuseIf(whyNotRead(actor));
+  const version = await findVersion(db, ref);
+  const blind = mustStayBlind(actor, version);
+  const versionId = version.id;
+
+  const [versions, people, imports, record, review, entries, reasons] = await Promise.all([
+    db.version.findMany({
+      where: { key: ref.key },
+      select: { number: true, state: true },
+      orderBy: { number: "desc" },
+    }),
+    db.user.findMany({ where: { id: { in: [version.ownerId, ...version.approverIds] } } }),
+    db.import.findMany({ where: { versionId }, include: { user: { select: { name: true } } }, orderBy: { id: "asc" } }),
+    db.record.findFirst({
+      where: { versionId },
+      select: { digest: true, action: true, summary: true },
+      orderBy: { look: "desc" },
+    }),
+    reviewProgress(versionId),
+    timeline(versionId, blind),
+    whyNotEach(actor, version),
+  ]);
+  const nameOf = (id: string): string => people.find((person) => person.id === id)?.name ?? "";
+
+  return {
+    ...summariseVersion(version),
+    definition: blind ? withoutConfigurations(version.definition) : version.definition,
+    source: blind ? null : version.source,
+    versions: versions.map(({ number, state }) => ({ number, state: state as VersionState })),
+    owner: nameOf(version.ownerId),
+    approvers: version.approverIds.map(nameOf),
+    approvalsRequired: version.approvalsRequired,
+    solo: version.solo,
+    imports: imports.map(({ id, file, kind, rows, user, createdAt, withdrawnAt }) => ({
+      id,
+      file,
+      kind,
+      rows,
+      by: user.name,
+      at: createdAt.toISOString(),
+      withdrawn: withdrawnAt !== null,
+    })),
+    review,
+    record: record && { ...record, action: record.action as Action },
+    timeline: entries,
+    whyNot: reasons,
+  };
+}

@@ -1,0 +1,23 @@
+import type { Actor } from "@/lib/contracts/people";
+import { conflict, type Reason, refuseIf } from "@/lib/contracts/refusal";
+import type { Version, VersionRef } from "@/lib/contracts/version";
+import { audit } from "@/lib/platform/audit";
+import type { Transaction } from "@/lib/platform/database";
+import { actOnVersion, moveVersion } from "./change-version";
+import { newestVersion } from "./find-version";
+import { whyNobodyToReview } from "./reviewers";
+
+export async function whyNotReadyToLaunch(tx: Transaction, version: Version): Promise<Reason | null> {
+  const running = await newestVersion(tx, { key: version.key, state: "running" });
+  if (running) return conflict("another-running", `Version ${running.number} is still running. Stop it first.`);
+  return whyNobodyToReview(tx, version);
+}
+
+export function launchVersion(actor: Actor, ref: VersionRef, now: Date = new Date()): Promise<Version> {
+  return actOnVersion(actor, ref, "launch", async (tx, version) => {
+    refuseIf(await whyNotReadyToLaunch(tx, version));
+    const launched = await moveVersion(tx, version, "running", { launchedAt: now });
+    await audit(tx, actor, { type: "version.launched", version, digest: version.digest });
+    return launched;
+  });
+}

@@ -1,0 +1,25 @@
+import { usesReviewQueue } from "@/lib/contracts/definition";
+import type { Actor, Role } from "@/lib/contracts/people";
+import { conflict, type Reason } from "@/lib/contracts/refusal";
+import type { Version } from "@/lib/contracts/version";
+import type { Transaction } from "@/lib/platform/database";
+import { mayReview } from "@/lib/rules/permissions";
+import { including } from "./change-version";
+
+export async function reviewerIdsOf(tx: Transaction, version: Version): Promise<string[]> {
+  const people = await tx.user.findMany({ where: { deactivatedAt: null }, select: { id: true, roles: true } });
+  return people.filter(({ id, roles }) => mayReview({ id, roles: roles as Role[] }, version)).map(({ id }) => id);
+}
+
+export async function whyNobodyToReview(tx: Transaction, version: Version): Promise<Reason | null> {
+  if (!usesReviewQueue(version.definition) || (await reviewerIdsOf(tx, version)).length > 0) return null;
+  const why = "Nobody would be left to review: reviewers must not have edited, approved or imported for this version.";
+  return conflict("nobody-to-review", `${why} Ask an admin to add a reviewer.`);
+}
+
+/** Takes someone who has seen which side is which out of the review, for good. */
+export async function markInsider(tx: Transaction, version: Version, actor: Actor): Promise<Version> {
+  const insiderIds = including(version.insiderIds, actor);
+  await tx.version.update({ where: { id: version.id }, data: { insiderIds } });
+  return { ...version, insiderIds };
+}

@@ -1,0 +1,48 @@
+import type { Actor } from "@/lib/contracts/people";
+import { conflict, Refusal } from "@/lib/contracts/refusal";
+import type { Version, VersionRef } from "@/lib/contracts/version";
+import { audit } from "@/lib/platform/audit";
+import { db, type Transaction } from "@/lib/platform/database";
+import { queueAdvance } from "@/lib/platform/jobs";
+import { actOnVersion } from "../lifecycle/change-version";
+import { versionById } from "../lifecycle/find-version";
+import { reviewerIdsOf } from "../lifecycle/reviewers";
+
+async function close(
+  tx: Transaction,
+  actor: Actor | null,
+  version: Version,
+  cause: string,
+  now: Date,
+): Promise<boolean> {
+  const where = { versionId: version.id, closedAt: null };
+  const { count } = await tx.reviewQueue.updateMany({ where, data: { closedAt: now } });
+  if (count > 0) await audit(tx, actor, { type: "review.closed", version, cause });
+  return count > 0;
+}
+
+/** Ends the review early. The record is sealed on the labels given so far. */
+export function closeReview(actor: Actor, ref: VersionRef, now: Date = new Date()): Promise<Version> {
+  return actOnVersion(actor, ref, "closeReview", async (tx, version) => {
+    const wasOpen = await close(tx, actor, version, "by hand", now);
+    if (!wasOpen) throw new Refusal(conflict("no-open-review", "This version has no open review."));
+    await queueAdvance(tx, version.id);
+    return version;
+  });
+}
+
+/** Closes the review at its deadline, or once every pair has a verdict and nobody is left to ask about the rest. */
+export function closeReviewIfDone(versionId: string, now: Date = new Date()): Promise<void> {
+  return db.$transaction(async (tx) => {
+    const queue = await tx.reviewQueue.findUnique({ where: { versionId, closedAt: null, drawnAt: { not: null } } });
+    if (!queue) return;
+
+    const version = await versionById(tx, versionId);
+    const reviewerIds = await reviewerIdsOf(tx, version);
+    const pending = await tx.$queryRaw<unknown[]>`
+      SELECT 1 FROM review_item WHERE queue_id = ${queue.id}::uuid AND NOT resolved
+        AND (reviewer_ids = '{}' OR NOT reviewer_ids @> ${reviewerIds}::uuid[]) LIMIT 1`;
+    if (pending.length === 0) await close(tx, null, version, "complete", now);
+    else if (queue.deadline <= now) await close(tx, null, version, "deadline", now);
+  });
+}

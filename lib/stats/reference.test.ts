@@ -1,0 +1,112 @@
+import { expect, test } from "vitest";
+import { ratioSums } from "@/test/in-memory-sums";
+import { casesOf, expectClose, limits, Z } from "@/test/reference-cases";
+import { agreement, cohensKappa, ordinalAlpha, positionEffect, wilson } from "./agreement";
+import { exactLimits } from "./distributions";
+import { estimatePreference } from "./preference";
+import { inclusionProbability, inPriorityOrder } from "./priority-sample";
+import { compareProportions, score } from "./proportions";
+import { compareRatios } from "./ratios";
+import { isMismatch, logEvidenceOfMismatch } from "./sample-ratio";
+import { unitsForMeans, unitsForProportions } from "./sample-size";
+
+const arms = ({ x1, n1, x0, n0 }) => [
+  { events: x1, units: n1 },
+  { events: x0, units: n0 },
+];
+
+test.each(casesOf("scoreStatistic"))("score statistic: $name", ({ input, expected, tolerance }) => {
+  const [statistic] = score(...arms(input), { ratio: input.ratio ?? 1, difference: input.difference ?? 0 });
+  expectClose(statistic, expected.z, tolerance);
+});
+
+test.each(casesOf("binary"))("proportions: $name", ({ input, expected, tolerance }) => {
+  const result = compareProportions(...arms(input), input.z ?? Z);
+  expect(result.status).toBe(expected.status ?? "estimated");
+  if (expected.status) return;
+  expectClose(
+    [result.effect.estimate, ...limits(result.effect)],
+    [expected.difference, ...expected.interval],
+    tolerance,
+  );
+  if (expected.lift === null) expect(result.lift).toBeNull();
+  else expectClose([result.lift.lower + 1, result.lift.upper + 1], expected.ratioInterval, tolerance);
+});
+
+test.each([...casesOf("mean"), ...casesOf("ratio")])("$method: $name", ({ input, expected, tolerance }) => {
+  const sumsOf = (arm) => (Array.isArray(arm) ? ratioSums(arm) : ratioSums(arm.y, arm.d));
+  const result = compareRatios(sumsOf(input.treatment), sumsOf(input.control), Z);
+  expect(result.status).toBe(expected.status ?? "estimated");
+  if (expected.status) return;
+  expectClose(
+    [result.effect.estimate, ...limits(result.effect)],
+    [expected.difference, ...expected.interval],
+    tolerance,
+  );
+  if (expected.liftInterval) expectClose(limits(result.lift), expected.liftInterval, tolerance);
+  else expect(result.lift).toBeNull();
+});
+
+test.each(casesOf("srm"))("sample ratio: $name", ({ input, expected, tolerance }) => {
+  expectClose(logEvidenceOfMismatch(input.counts, input.shares), expected.logE, tolerance);
+  expect(isMismatch(input.counts, input.shares)).toBe(expected.mismatch);
+});
+
+test.each([...casesOf("sampleSizeBinary"), ...casesOf("sampleSizeMean")])("sample size: $name", (reference) => {
+  const { p0, p1, sd, effect, ...design } = { alpha: 0.05, ...reference.input };
+  const units = sd ? unitsForMeans(sd, effect, design) : unitsForProportions(p0, p1, design);
+  expectClose(units, reference.expected.treatmentUnits, reference.tolerance);
+});
+
+test.each(casesOf("wilson"))("Wilson interval: $name", ({ input, expected, tolerance }) => {
+  expectClose(limits(wilson(input.x / input.n, input.n, Z)), expected.interval, tolerance);
+});
+
+test.each(casesOf("exactUpperBound"))("Clopper–Pearson limit: $name", ({ input, expected, tolerance }) => {
+  expectClose(exactLimits(input.x, input.n, Z).upper, expected.upper, tolerance);
+});
+
+test.each(casesOf("reviewQueue"))("priority sample: $name", ({ input, expected, tolerance }) => {
+  const order = inPriorityOrder(input.size.map((size, index) => ({ index, size, uniform: input.uniform[index] })));
+  expect(order.map(({ index }) => index)).toEqual(expected.order);
+  const inclusion = order.slice(0, input.opened).map((ticket) => inclusionProbability(ticket, order[input.opened]));
+  expectClose(inclusion, expected.inclusion, tolerance);
+});
+
+test.each(casesOf("preference"))("preference: $name", ({ input, expected, tolerance }) => {
+  const pairs = input.judge.map((judge, i) => {
+    const pair = { thread: String(input.thread[i]), weight: input.weight[i] };
+    if (input.fixedZero.includes(i)) return { ...pair, kind: "fixed", score: 0 };
+    if (input.unknown.includes(i)) return { ...pair, kind: "unknown" };
+    const at = input.reviewed.indexOf(i);
+    const label = at < 0 ? undefined : { score: input.human[at], inclusion: input.inclusion[at] };
+    return { ...pair, kind: "reviewable", predictors: [judge, input.length[i]], label };
+  });
+  const result = estimatePreference(pairs, [0.7, 0], Z);
+  expect(result.status).toBe(expected.status ?? "estimated");
+  if (!expected.status)
+    expectClose([...result.range, ...limits(result)], [...expected.estimate, ...expected.interval], tolerance);
+});
+
+test.each(casesOf("kappa"))("kappa: $name", ({ input, expected, tolerance }) => {
+  const ratings = input.judge.map((judge, i) => ({ judge, human: input.human[i], weight: input.weight[i] }));
+  const result = cohensKappa(ratings);
+  expect(result.status).toBe(expected.status ?? "estimated");
+  if (expected.status) return;
+  expectClose([result.kappa, result.se], [expected.kappa, expected.se], tolerance);
+  expectClose(agreement(ratings, Z).estimate, expected.agreement, tolerance);
+});
+
+test.each(casesOf("krippendorff"))("Krippendorff's alpha: $name", ({ input, expected, tolerance }) => {
+  const result = ordinalAlpha(input.units);
+  expect(result.status).toBe(expected.status ?? "estimated");
+  if (!expected.status) expectClose(result.alpha, expected.ordinal, tolerance);
+});
+
+test.each(casesOf("position"))("position effect: $name", ({ input, expected }) => {
+  const orders = input.scoreWhenCandidateFirst.map((first, i) => ({
+    first,
+    second: input.scoreWhenCandidateSecond[i],
+  }));
+  expect(positionEffect(orders)).toEqual(expected);
+});

@@ -1,0 +1,27 @@
+import { defineConfig } from "vitest/config";
+
+const patience = { testTimeout: 120_000, hookTimeout: 120_000 };
+
+export default defineConfig({
+  resolve: { alias: { "@": import.meta.dirname } },
+  test: {
+    projects: [
+      {
+        extends: true,
+        test: { name: "unit", include: ["lib/{contracts,rules,stats}/**/*.test.ts"], setupFiles: "test/seed.ts" },
+      },
+      {
+        extends: true,
+        test: {
+          name: "database",
+          include: ["lib/{accounts,demo,platform,stages}/**/*.test.ts", "test/promises/*.test.ts"],
+          globalSetup: "test/cluster.ts",
+          setupFiles: ["test/seed.ts", "test/database.ts"],
+          ...patience,
+        },
+      },
+      { extends: true, test: { name: "server", include: ["test/server/*.test.ts"], ...patience } },
+      { extends: true, test: { name: "real", include: ["test/real/*.test.ts"], ...patience } },
+    ],
+  },
+});
