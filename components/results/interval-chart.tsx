@@ -92,9 +92,11 @@ export function IntervalChart({ title, rows, scale, neutral, boundary }: Props):
         </BarChart>
       </div>
       <figcaption className="text-muted flex flex-wrap justify-end gap-x-5 text-xs">
-        <span className="border-muted border-s ps-2">{neutral.label}</span>
+        <span className="before:border-muted flex items-center gap-1.5 before:w-5 before:border-t">
+          {neutral.label}
+        </span>
         {boundary && (
-          <span className="border-ink border-s border-dashed ps-2">
+          <span className="before:border-ink flex items-center gap-1.5 before:w-5 before:border-t before:border-dashed">
             {boundary.label}: {formatValue(boundary.at, scale)}
           </span>
         )}

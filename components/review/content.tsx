@@ -28,9 +28,9 @@ const INERT: Components = {
 const MOST_MARKDOWN = 50_000;
 
 export const Content = memo(function Content({ value, raw }: { value: Json; raw: boolean }): ReactNode {
-  if (value === "") return <p className="text-muted italic">Empty</p>;
+  if (typeof value === "string" && !value.trim()) return <p className="text-muted italic">Empty</p>;
   if (typeof value !== "string") return <CodeBlock>{JSON.stringify(value, null, 2)}</CodeBlock>;
-  if (raw || value.length > MOST_MARKDOWN) return <CodeBlock>{value}</CodeBlock>;
+  if (raw || value.length > MOST_MARKDOWN) return <CodeBlock>{value.trimEnd()}</CodeBlock>;
   return (
     <div dir="auto" className="prose">
       <Markdown remarkPlugins={[remarkGfm]} components={INERT}>

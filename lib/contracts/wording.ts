@@ -19,7 +19,8 @@ export function plural(count: number, noun: string, nouns = `${noun}s`): string 
 export function formatValue(value: number, scale: Scale): string {
   const signed = scale !== "share" && scale !== "number";
   const scaled = scale === "number" || scale === "difference" ? value : value * 100;
-  const digits = scale === "number" || scale === "share" ? 4 : 3;
+  // 99.95% must not read as 100%.
+  const digits = scale === "number" ? 4 : scale === "share" && value > 0.99 ? 6 : 3;
   const figure = scaled.toLocaleString(LOCALE, {
     ...(Math.abs(scaled) >= 10 ** digits ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: digits }),
     signDisplay: signed ? "exceptZero" : "negative",

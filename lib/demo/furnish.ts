@@ -90,6 +90,6 @@ export async function furnishDemo(report: (progress: string) => void, now: Date 
   for (const [index, scenario] of SCENARIOS.entries()) {
     if (await db.experiment.findUnique({ where: { key: scenario.definition.key } })) continue;
     report(`Simulating ${index + 1} of ${SCENARIOS.length}: ${scenario.definition.key}`);
-    await play(scenario, cast, new Chance(index + 1), now);
+    await play(scenario, cast, new Chance(index + 11), now);
   }
 }

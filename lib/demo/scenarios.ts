@@ -100,7 +100,7 @@ export const SCENARIOS: Scenario[] = [
         { ...CONTROL, key: "treatment", resolved: 0.65, escalated: 0.074, latencyMs: 1300, costUsd: 0.011 },
       ],
     },
-    decision: { action: "ship", reason: "Resolution is up in every language, and both guardrails hold." },
+    decision: { action: "ship", reason: "Resolution is up, no language is harmed, and both guardrails hold." },
   },
   {
     definition: abTest(

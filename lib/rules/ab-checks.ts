@@ -2,7 +2,7 @@ import { type AbDefinition, eventsOf, type Slice } from "@/lib/contracts/definit
 import type { Check, Tally } from "@/lib/contracts/record";
 import { formatCount, formatList, formatValue, plural } from "@/lib/contracts/wording";
 import { sum } from "@/lib/stats/distributions";
-import { isMismatch } from "@/lib/stats/sample-ratio";
+import { isMismatch, isSuspect } from "@/lib/stats/sample-ratio";
 import { plannedShares } from "./planning";
 import { tally } from "./tallies";
 
@@ -79,10 +79,10 @@ function sampleRatio(definition: AbDefinition, counts: AbCounts): Result {
     const places = formatList(uneven.slice(0, 5).map(([name, units]) => `${name} (${describeSplit(units)})`));
     return { status: "warn", message: `The split is sound overall, but far off in ${places}, ${against}.` };
   }
-  return {
-    status: "pass",
-    message: `The arms got ${describeSplit(counts.units)} of units ${against}, which is within chance.`,
-  };
+  const split = `The arms got ${describeSplit(counts.units)} of units ${against}`;
+  return isSuspect(counts.units, shares)
+    ? { status: "warn", message: `${split}. That is unusual, though short of proof. ${causes}` }
+    : { status: "pass", message: `${split}, which is within chance.` };
 }
 
 function multipleArms({ units, inSeveralArms }: AbCounts): Result {

@@ -16,9 +16,12 @@ export function mapStrings(value: Json, rewrite: (text: string) => string): Json
   return Object.fromEntries(keys.map((key) => [rewrite(key), mapStrings(value[key] ?? null, rewrite)]));
 }
 
-/** How a text was encoded or padded says which system wrote it, and nothing about its quality. */
+/** Line ends, Unicode form and opening blank lines say which system wrote a text, and nothing of its quality. */
 export function plainText(text: string): string {
-  return text.replace(/\r\n?/g, "\n").normalize("NFC").trim();
+  return text
+    .replace(/\r\n?/g, "\n")
+    .normalize("NFC")
+    .replace(/^\s*\n/, "");
 }
 
 function parseIfJson(value: Json): Json {
@@ -79,5 +82,6 @@ export function stateOfPair(statuses: Record<Side, RunStatus>, answers: Record<S
   if (both.includes("expired")) return "unknown";
   if (statuses.candidate !== "ok") return statuses.production === "ok" ? "candidate_failed" : "both_failed";
   if (statuses.production !== "ok") return "production_failed";
-  return JSON.stringify(answers.production) === JSON.stringify(answers.candidate) ? "identical" : "reviewable";
+  const visible = (side: Side): string => JSON.stringify(mapStrings(answers[side], (text) => text.trim()));
+  return visible("production") === visible("candidate") ? "identical" : "reviewable";
 }

@@ -15,6 +15,11 @@ export function logEvidenceOfMismatch(counts: number[], shares: number[]): numbe
   return logGamma(PRIOR_UNITS) - logGamma(PRIOR_UNITS + sum(counts, Number)) + arms;
 }
 
+/** Odd enough to mention: a correct split gets this far with probability under 0.05. */
+export function isSuspect(counts: number[], shares: number[]): boolean {
+  return logEvidenceOfMismatch(counts, shares) >= Math.log(20);
+}
+
 /** `tests` raises the bar when the same question is asked of many days or segments. */
 export function isMismatch(counts: number[], shares: number[], tests = 1): boolean {
   return logEvidenceOfMismatch(counts, shares) >= LOG_THRESHOLD + Math.log(tests);

@@ -74,7 +74,7 @@ export default signedInPage(async (actor, { digest }) => {
 
       {isTrusted && (record.kind === "ab" ? <AbEffects record={record} /> : <ShadowEffects record={record} />)}
 
-      <div className="gap-6 *:mb-6 *:break-inside-avoid mb-0 lg:columns-2">
+      <div className="gap-6 *:mb-6 *:break-inside-avoid lg:columns-2">
         {record.kind === "ab" && <ArmCounts record={record} />}
         {record.tallies.map(({ key, ...tally }) => (
           <TallyCard key={key} {...tally} />
