@@ -13,6 +13,8 @@ test("four people take a shadow from a draft to a decision", async ({ signedIn, 
 
   await test.step("the owner drafts and submits, and cannot approve", async () => {
     await owner.getByRole("link", { name: "New experiment" }).click();
+    await region(owner, "Model swap").getByRole("link", { name: "Draft a shadow" }).click();
+    await owner.getByRole("tab", { name: "YAML" }).click();
     await owner.getByLabel("Definition").fill(JSON.stringify(definition));
     await button(owner, "Save the draft").click();
     await button(owner, "Submit for approval").click();

@@ -1,4 +1,4 @@
-import { sum } from "@/lib/stats/distributions";
+import { sum } from "@/lib/stats/arithmetic";
 
 /** A plain version of the sums that the analysis takes in SQL. */
 export function ratioSums(y, d = y.map(() => 1)) {

@@ -1,8 +1,8 @@
 import type { NextRequest } from "next/server";
-import { actorOfToken } from "@/lib/accounts/actors";
+import { holderOfToken } from "@/lib/accounts/actors";
 import { actorOfCookie, sessionCookieName } from "@/lib/accounts/sign-in";
 import { parseOrRefuse } from "@/lib/contracts/parse";
-import type { Actor } from "@/lib/contracts/people";
+import type { Actor, IngestKey } from "@/lib/contracts/people";
 import { forbidden, Refusal, unauthenticated } from "@/lib/contracts/refusal";
 import { VersionAddress } from "@/lib/contracts/requests";
 import type { VersionRef } from "@/lib/contracts/version";
@@ -19,10 +19,10 @@ function isSameOrigin({ method, headers }: NextRequest): boolean {
   return method === "GET" || ours.includes(headers.get("origin") ?? "");
 }
 
-async function identify(request: NextRequest): Promise<Actor> {
+export async function identify(request: NextRequest): Promise<Actor | IngestKey> {
   const bearer = /^Bearer +(\S+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
   const actor = bearer
-    ? await actorOfToken(bearer)
+    ? await holderOfToken(bearer)
     : await actorOfCookie(request.cookies.get(sessionCookieName())?.value);
   if (!actor) {
     throw new Refusal(
@@ -48,7 +48,12 @@ export function openEndpoint(handle: (call: Call) => Promise<unknown>): Handler 
 }
 
 export function endpoint(handle: (actor: Actor, call: Call) => Promise<unknown>): Handler {
-  return openEndpoint(async (call) => handle(await identify(call.request), call));
+  return openEndpoint(async (call) => {
+    const caller = await identify(call.request);
+    if ("ingestKey" in caller)
+      throw new Refusal(forbidden("person-required", "An ingest key cannot do this. Use a personal token."));
+    return handle(caller, call);
+  });
 }
 
 /** For routes under an experiment's key, which take `?version=`. */

@@ -1,55 +1,190 @@
 "use client";
 
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
+import { Tabs } from "radix-ui";
 import { type ReactNode, useState } from "react";
+import { useDebounce } from "use-debounce";
+import type { MetricContract } from "@/lib/contracts/metric";
+import type { Preview } from "@/lib/contracts/planner";
 import { describeFieldError } from "@/lib/contracts/refusal";
-import type { Preview } from "@/lib/contracts/requests";
-import type { VersionSummary } from "@/lib/contracts/version";
+import type { DraftStart } from "@/lib/contracts/version";
 import { callApi } from "../api";
 import { PlanIssues } from "../experiments/plan-issues";
 import { versionPage } from "../paths";
 import { Button } from "../ui/button";
 import { Card } from "../ui/card";
 import { Textarea } from "../ui/field";
-import { Form } from "../ui/form";
+import { useIsInteractive } from "../ui/form";
 import { ErrorNotice, Notice } from "../ui/notice";
+import { Conflict } from "./conflict";
+import { DraftContext, fieldsOf } from "./draft-fields";
+import { GuidedForm } from "./guided-form";
+import { PlannerCard } from "./planner-card";
+import { useBackup } from "./use-backup";
+import { useSaving } from "./use-saving";
 
-export function Editor(start: { source: string; revision: number | null }): ReactNode {
+const PAUSE_MS = 400;
+const TAB =
+  "text-muted data-[state=active]:bg-surface data-[state=active]:text-ink rounded-md px-4 py-1 font-medium data-[state=active]:shadow-sm";
+
+function Checks({ preview }: { preview: Preview | undefined }): ReactNode {
+  if (!preview) return <p className="text-muted">Checking…</p>;
+  if (preview.definition)
+    return preview.issues.length > 0 ? (
+      <PlanIssues issues={preview.issues} />
+    ) : (
+      <Notice tone="good">The plan is sound.</Notice>
+    );
+  return preview.errors.slice(0, 8).map((error) => (
+    <Notice key={error.path + error.message} tone="bad">
+      {describeFieldError(error)}
+    </Notice>
+  ));
+}
+
+export function Editor({
+  start,
+  catalogue,
+  userId,
+}: {
+  start: DraftStart;
+  catalogue: MetricContract[];
+  userId: string;
+}): ReactNode {
   const router = useRouter();
+  const { existing } = start;
   const [source, setSource] = useState(start.source);
-  const { data: preview } = useQuery({
-    queryKey: ["preview", source],
-    queryFn: () => callApi<Preview>("preview", { source }),
+  const [paused] = useDebounce(source, PAUSE_MS);
+  const check = useQuery({
+    queryKey: ["preview", paused],
+    queryFn: () => callApi<Preview>("preview", { source: paused }),
     placeholderData: keepPreviousData,
   });
-  const saving = useMutation({
-    mutationFn: () => callApi<VersionSummary>("experiments", { source, revision: start.revision }),
-    onSuccess: (saved) => router.push(versionPage(saved)),
-  });
+  const preview = check.data;
+
+  const isWellFormed = paused === source && !check.isPlaceholderData && Boolean(preview?.definition);
+  const saving = useSaving(start, isWellFormed ? source : null);
+  const isUnsaved = source !== (saving.base.source ?? start.source);
+  const backup = useBackup(
+    `${userId}:${existing?.key ?? "new"}`,
+    isUnsaved ? { source, revision: saving.base.revision } : null,
+  );
+  const { left } = backup;
+
+  const errors = preview?.definition
+    ? preview.issues.filter(({ level }) => level === "error")
+    : (preview?.errors ?? []);
+  const fields = fieldsOf(source, setSource, errors, catalogue);
+  const finish = (): void => {
+    if (existing?.autosave && !isUnsaved) return router.push(`/experiments/${existing.key}`);
+    // The mutation shows its own error.
+    saving.save(source).then(
+      (saved) => router.push(versionPage(saved)),
+      () => {},
+    );
+  };
+  const status = saving.isSaving
+    ? "Saving…"
+    : isUnsaved
+      ? "Not saved yet; kept in this browser."
+      : "All changes are saved.";
+
   return (
-    <Form onSubmit={() => saving.mutate()} className="grid items-start gap-6 lg:grid-cols-[minmax(0,1fr)_21rem]">
-      <Textarea
-        label="Definition"
-        hideLabel
-        rows={28}
-        spellCheck={false}
-        className="font-mono text-xs"
-        value={source}
-        onChange={(event) => setSource(event.target.value)}
-      />
-      <Card title="Checks">
-        {preview?.errors.map((error) => (
-          <Notice key={error.path + error.message} tone="bad">
-            {describeFieldError(error)}
+    <fieldset
+      disabled={!useIsInteractive()}
+      className="grid min-w-0 items-start gap-6 lg:grid-cols-[minmax(0,1fr)_22rem]"
+    >
+      <Tabs.Root defaultValue="form" className="min-w-0 space-y-4">
+        {start.notice && <Notice tone="accent">{start.notice}</Notice>}
+        {left && left.source !== source && (
+          <Notice tone="warn">
+            This browser has changes from an earlier visit that were never saved.
+            <div className="mt-2 flex gap-2">
+              <Button
+                onClick={() => {
+                  setSource(left.source);
+                  saving.setBase({ ...saving.base, revision: left.revision });
+                  backup.forget();
+                }}
+              >
+                Restore them
+              </Button>
+              <Button onClick={backup.forget}>Discard them</Button>
+            </div>
           </Notice>
-        ))}
-        <PlanIssues issues={preview?.issues ?? []} />
-        <ErrorNotice error={saving.error} />
-        <Button type="submit" look="primary" busy={saving.isPending}>
-          Save the draft
-        </Button>
-      </Card>
-    </Form>
+        )}
+        <Tabs.List aria-label="Way of editing" className="bg-sunken inline-flex gap-1 rounded-lg border p-0.5">
+          <Tabs.Trigger value="form" className={TAB}>
+            Form
+          </Tabs.Trigger>
+          <Tabs.Trigger value="yaml" className={TAB}>
+            YAML
+          </Tabs.Trigger>
+        </Tabs.List>
+        <Tabs.Content value="form">
+          {fields ? (
+            <DraftContext value={fields}>
+              <GuidedForm isKeyFixed={existing !== null} />
+            </DraftContext>
+          ) : (
+            <Notice tone="warn">The form cannot show this text until its YAML is fixed.</Notice>
+          )}
+        </Tabs.Content>
+        <Tabs.Content value="yaml">
+          <Textarea
+            label="Definition"
+            hideLabel
+            rows={32}
+            spellCheck={false}
+            className="font-mono text-[13px]"
+            hint={
+              <>
+                YAML or JSON. For completion in your own editor, use the{" "}
+                <a className="link" href="/api/v1/schema">
+                  JSON Schema
+                </a>
+                .
+              </>
+            }
+            value={source}
+            onChange={({ target }) => setSource(target.value)}
+          />
+        </Tabs.Content>
+      </Tabs.Root>
+
+      <div className="min-w-0 space-y-4 lg:sticky lg:top-4 lg:max-h-[calc(100dvh-2rem)] lg:overflow-y-auto">
+        {saving.isConflict && existing ? (
+          <Conflict
+            experiment={existing.key}
+            message={saving.error?.message ?? ""}
+            mine={source}
+            onResolve={(theirs, keep) => {
+              saving.setBase(theirs);
+              saving.clearError();
+              setSource(keep);
+            }}
+          />
+        ) : (
+          <Card title="Checks">
+            <div className="space-y-2">
+              <Checks preview={preview} />
+              <ErrorNotice error={saving.error ?? check.error} />
+            </div>
+            <Button look="primary" className="w-full" busy={saving.isSaving} onClick={finish}>
+              {existing?.autosave ? "Done" : "Save the draft"}
+            </Button>
+            {existing?.autosave && (
+              <p role="status" className="text-muted text-center text-xs">
+                {status}
+              </p>
+            )}
+          </Card>
+        )}
+        {preview?.definition && (
+          <PlannerCard planner={preview.planner} onUse={({ path, value }) => fields?.set([path, value])} />
+        )}
+      </div>
+    </fieldset>
   );
 }

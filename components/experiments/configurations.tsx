@@ -1,15 +1,9 @@
 import type { ReactNode } from "react";
-import type { Definition } from "@/lib/contracts/definition";
+import { armsOf, type Definition } from "@/lib/contracts/definition";
 import { CodeBlock } from "../ui/code";
 
 export function Configurations({ definition }: { definition: Definition }): ReactNode {
-  const sides =
-    definition.kind === "ab"
-      ? definition.variants
-      : [
-          { key: "production", ...definition.production },
-          { key: "candidate", ...definition.candidate },
-        ];
+  const sides = armsOf(definition);
   if (sides.every(({ config }) => Object.keys(config).length === 0)) return null;
 
   return (

@@ -38,6 +38,16 @@ export function PasswordSignIn({ next }: { next: string }): ReactNode {
   );
 }
 
+export function SingleSignOn({ next }: { next: string }): ReactNode {
+  return (
+    <Form onSubmit={() => void signIn("oidc", { callbackUrl: next })} className="border-b pb-4">
+      <Button type="submit" className="w-full">
+        Continue with single sign-on
+      </Button>
+    </Form>
+  );
+}
+
 export function DemoSignIn({ next }: { next: string }): ReactNode {
   const attempt = useMutation({ mutationFn: (fields: Record<string, string>) => enter("demo", fields, next) });
   return (

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import type { Metric } from "@/lib/contracts/definition";
+import type { Metric } from "@/lib/contracts/metric";
 import { describeMetric } from "@/lib/contracts/plan-sentences";
 import type { AbAnalysis, EstimatedFinding, Finding } from "@/lib/contracts/record";
-import { asSentence, formatCount, formatValue, NO_ESTIMATE, scalesOf } from "@/lib/contracts/wording";
+import { asSentence, formatCount, formatValue, nameOf, NO_ESTIMATE, scalesOf } from "@/lib/contracts/wording";
 import { Badge } from "../ui/badge";
 import { Card } from "../ui/card";
 import { Table } from "../ui/table";
@@ -45,7 +45,10 @@ function Effects({ record, metric, findings }: EffectsProps): ReactNode {
 
   const labelOf = ({ segment, variant }: Finding): string =>
     segment ? `${segment.value}${record.arms.length > 2 ? ` · ${variant}` : ""}` : variant;
-  const unitsOf = ({ segment, variant }: Finding): string => {
+  const unitsOf = (finding: Finding): string => {
+    const { segment, variant } = finding;
+    if (finding.status === "estimated")
+      return `${formatCount(finding.sums.control.units ?? 0)} / ${formatCount(finding.sums.variant.units ?? 0)}`;
     const units =
       record.segments.find(({ attribute, value }) => attribute === segment?.attribute && value === segment.value)
         ?.units ?? record.units;
@@ -56,7 +59,7 @@ function Effects({ record, metric, findings }: EffectsProps): ReactNode {
     <>
       <div className="px-5 py-3 empty:hidden">
         <IntervalChart
-          title={`Change in ${metric.key}`}
+          title={`Change in ${nameOf(metric)}`}
           scale={margin?.scale === "lift" ? "change" : scales.effect}
           neutral={{ at: 0, label: "No change" }}
           boundary={margin ? { at: margin.boundary, label: "Approved margin" } : worthShipping}
@@ -67,7 +70,7 @@ function Effects({ record, metric, findings }: EffectsProps): ReactNode {
         />
       </div>
       <Table
-        caption={`Change in ${metric.key}${findings[0]?.segment ? ` by ${findings[0].segment.attribute}` : ""}`}
+        caption={`Change in ${nameOf(metric)}${findings[0]?.segment ? ` by ${findings[0].segment.attribute}` : ""}`}
         columns={[
           findings[0]?.segment?.attribute ?? "Variant",
           "Reading",
@@ -82,7 +85,7 @@ function Effects({ record, metric, findings }: EffectsProps): ReactNode {
           if (finding.status !== "estimated")
             return [labelOf(finding), NO_ESTIMATE[finding.status], unitsOf(finding), "–", "–", "–", "–"];
           return [
-            labelOf(finding),
+            `${labelOf(finding)}${finding.fewUnits ? ` (the average ${record.definition.unit})` : ""}`,
             <Badge key="reading" tone={TONES[readingOf(finding)]}>
               {READINGS[readingOf(finding)]}
             </Badge>,
@@ -99,7 +102,7 @@ function Effects({ record, metric, findings }: EffectsProps): ReactNode {
 }
 
 export function AbEffects({ record }: { record: AbAnalysis }): ReactNode {
-  const { metrics, segments, unit } = record.definition;
+  const { metrics, segments } = record.definition;
   const findingsOf = (metric: Metric, attribute?: string): Finding[] =>
     record.findings.filter((finding) => finding.metric === metric.key && finding.segment?.attribute === attribute);
   const ofRole = (...roles: Metric["role"][]): Metric[] =>
@@ -111,8 +114,8 @@ export function AbEffects({ record }: { record: AbAnalysis }): ReactNode {
         <Card
           key={metric.key}
           flush
-          title={metric.key}
-          hint={`${asSentence(describeMetric(metric, unit))} ${asSentence(`${metric.better} is better`)}`}
+          title={nameOf(metric)}
+          hint={`${asSentence(describeMetric(metric))} ${asSentence(`${metric.better} is better`)}`}
           aside={<Badge tone={metric.role === "primary" ? "accent" : "neutral"}>{metric.role}</Badge>}
         >
           <Effects record={record} metric={metric} findings={findingsOf(metric)} />
@@ -123,7 +126,7 @@ export function AbEffects({ record }: { record: AbAnalysis }): ReactNode {
           <Card
             key={attribute}
             flush
-            title={`${metric.key} by ${attribute}`}
+            title={`${nameOf(metric)} by ${attribute}`}
             hint={
               exploratory
                 ? "These decide nothing. Treat a difference as an idea for the next test."

@@ -1,4 +1,4 @@
-import type { Actor, Role } from "@/lib/contracts/people";
+import type { Actor, IngestKey, Role } from "@/lib/contracts/people";
 import { db } from "@/lib/platform/database";
 import type { User } from "@/prisma/client/client";
 import { hashSecret } from "./secrets";
@@ -15,14 +15,14 @@ export async function actorOfSession(id: string, sessionEpoch: number): Promise<
   return user && toActor(user);
 }
 
-export async function actorOfToken(secret: string, now: Date = new Date()): Promise<Actor | null> {
+export async function holderOfToken(secret: string, now: Date = new Date()): Promise<Actor | IngestKey | null> {
   const token = await db.token.findUnique({
     where: { hash: hashSecret(secret), revokedAt: null },
     include: { user: true },
   });
-  if (!token || token.user.deactivatedAt) return null;
+  if (!token || (token.kind === "personal" && token.user.deactivatedAt)) return null;
   if (now.getTime() - (token.lastUsedAt?.getTime() ?? 0) > LAST_USE_PRECISION_MS) {
     await db.token.update({ where: { id: token.id }, data: { lastUsedAt: now } });
   }
-  return toActor(token.user);
+  return token.kind === "personal" ? toActor(token.user) : { ingestKey: token.name };
 }

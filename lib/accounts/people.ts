@@ -43,7 +43,7 @@ export async function changeAccess(
     const user = await tx.user.update({ where: { id }, data: { roles, ...status } });
     if (!active) {
       // Reactivating someone must not revive a token or link that may be why they were deactivated.
-      await tx.token.updateMany({ where: { userId: id, revokedAt: null }, data: { revokedAt: now } });
+      await tx.token.updateMany({ where: { userId: id, kind: "personal", revokedAt: null }, data: { revokedAt: now } });
       await tx.accessLink.deleteMany({ where: { userId: id } });
     }
     if (actor && (await tx.user.count({ where: { roles: { has: "admin" }, deactivatedAt: null } })) === 0) {
@@ -60,6 +60,6 @@ export async function listPeople(actor: Administrator): Promise<Person[]> {
   return users.map((user) => ({
     ...toActor(user),
     active: !user.deactivatedAt,
-    hasPassword: user.passwordHash !== null,
+    hasSignedUp: user.passwordHash !== null || user.oidcSubject !== null,
   }));
 }

@@ -1,6 +1,7 @@
-import type { NextAuthOptions, User as SessionUser } from "next-auth";
+import type { NextAuthOptions, Profile, User as SessionUser } from "next-auth";
 import { decode } from "next-auth/jwt";
 import credentials from "next-auth/providers/credentials";
+import type { OAuthConfig } from "next-auth/providers/oauth";
 import { type Actor, demoEmail, Role } from "@/lib/contracts/people";
 import { Refusal } from "@/lib/contracts/refusal";
 import { db } from "@/lib/platform/database";
@@ -10,6 +11,9 @@ import type { User } from "@/prisma/client/client";
 import { actorOfSession } from "./actors";
 import { checkPassword } from "./passwords";
 import { hashSecret } from "./secrets";
+import { admitThroughSso } from "./single-sign-on";
+
+const NOT_ADMITTED = "not-admitted";
 
 type Identity = SessionUser & { epoch: number };
 
@@ -53,7 +57,33 @@ const demoProvider = credentials({
   },
 });
 
+function oidcProvider(issuer: string): OAuthConfig<Profile> {
+  return {
+    id: "oidc",
+    name: "Single sign-on",
+    type: "oauth",
+    wellKnown: `${issuer.replace(/\/$/, "")}/.well-known/openid-configuration`,
+    clientId: settings().DOCKET_OIDC_CLIENT_ID,
+    clientSecret: settings().DOCKET_OIDC_CLIENT_SECRET,
+    authorization: { params: { scope: "openid email profile" } },
+    checks: ["pkce", "state", "nonce"],
+    idToken: true,
+    userinfo: {
+      // In the code flow, a provider may keep the address out of the ID token (OpenID Connect Core, section 5.4).
+      async request({ client, tokens }) {
+        const tokenSet = tokens as Exclude<Parameters<typeof client.userinfo>[0], string>;
+        return "email_verified" in tokenSet.claims() ? tokenSet.claims() : client.userinfo(tokenSet);
+      },
+    },
+    async profile(claims) {
+      const user = await admitThroughSso({ ...claims, sub: `${issuer} ${claims.sub}` }, settings().DOCKET_OIDC_DOMAIN);
+      return user ? identityOf(user) : { id: NOT_ADMITTED };
+    },
+  };
+}
+
 export function authOptions(): NextAuthOptions {
+  const { DOCKET_DEMO, DOCKET_OIDC_ISSUER } = settings();
   return {
     secret: settings().DOCKET_SESSION_SECRET,
     session: { strategy: "jwt", maxAge: 14 * 86_400 },
@@ -64,7 +94,17 @@ export function authOptions(): NextAuthOptions {
       },
     },
     pages: { signIn: "/sign-in", error: "/sign-in" },
-    providers: [passwordProvider, ...(settings().DOCKET_DEMO ? [demoProvider] : [])],
-    callbacks: { jwt: ({ token, user }) => (user ? { sub: user.id, epoch: (user as Identity).epoch } : token) },
+    providers: [
+      passwordProvider,
+      ...(DOCKET_DEMO ? [demoProvider] : []),
+      ...(DOCKET_OIDC_ISSUER ? [oidcProvider(DOCKET_OIDC_ISSUER)] : []),
+    ],
+    logger: {
+      error: (code, detail) => log.warn({ code, err: "error" in detail ? detail.error : detail }, "A sign-in failed"),
+    },
+    callbacks: {
+      signIn: ({ user }) => user.id !== NOT_ADMITTED,
+      jwt: ({ token, user }) => (user ? { sub: user.id, epoch: (user as Identity).epoch } : token),
+    },
   };
 }

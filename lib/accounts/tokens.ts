@@ -1,33 +1,44 @@
-import type { Actor, TokenView } from "@/lib/contracts/people";
+import type { Actor, TokenKind, TokenView } from "@/lib/contracts/people";
 import { notFound, Refusal } from "@/lib/contracts/refusal";
 import { audit } from "@/lib/platform/audit";
 import { db } from "@/lib/platform/database";
+import type { Prisma } from "@/prisma/client/client";
+import { requireAdmin } from "./people";
 import { newSecret } from "./secrets";
 
+const PREFIXES = { personal: "dkt_", ingest: "dki_" };
+
+/** People manage their own tokens. Admins manage the workspace's ingest keys. */
+function managedBy(actor: Actor, kind: TokenKind): Prisma.TokenWhereInput {
+  if (kind === "ingest") requireAdmin(actor);
+  return { kind, revokedAt: null, ...(kind === "personal" && { userId: actor.id }) };
+}
+
 /** The secret is returned this once. */
-export function createToken(actor: Actor, name: string): Promise<{ id: string; token: string }> {
-  const { secret, hash } = newSecret("dkt_");
+export async function createToken(actor: Actor, kind: TokenKind, name: string): Promise<{ id: string; token: string }> {
+  if (kind === "ingest") requireAdmin(actor);
+  const { secret, hash } = newSecret(PREFIXES[kind]);
   return db.$transaction(async (tx) => {
-    const { id } = await tx.token.create({ data: { userId: actor.id, name, hash } });
-    await audit(tx, actor, { type: "token.created", name });
+    const { id } = await tx.token.create({ data: { userId: actor.id, kind, name, hash } });
+    await audit(tx, actor, { type: "token.created", kind, name });
     return { id, token: secret };
   });
 }
 
-export function revokeToken(actor: Actor, id: string, now: Date = new Date()): Promise<void> {
+export function revokeToken(actor: Actor, kind: TokenKind, id: string, now: Date = new Date()): Promise<void> {
   return db.$transaction(async (tx) => {
     const [token] = await tx.token.updateManyAndReturn({
-      where: { id, userId: actor.id, revokedAt: null },
+      where: { id, ...managedBy(actor, kind) },
       data: { revokedAt: now },
     });
-    if (!token) throw new Refusal(notFound("no-such-token", "You have no such token."));
-    await audit(tx, actor, { type: "token.revoked", name: token.name });
+    if (!token) throw new Refusal(notFound("no-such-token", "There is no such token."));
+    await audit(tx, actor, { type: "token.revoked", kind, name: token.name });
   });
 }
 
-export function listTokens(actor: Actor): Promise<TokenView[]> {
+export async function listTokens(actor: Actor, kind: TokenKind): Promise<TokenView[]> {
   return db.token.findMany({
-    where: { userId: actor.id, revokedAt: null },
+    where: managedBy(actor, kind),
     select: { id: true, name: true, createdAt: true, lastUsedAt: true },
     orderBy: { createdAt: "desc" },
   });

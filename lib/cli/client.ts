@@ -33,7 +33,7 @@ function addressOf(path: string, query: Call["query"] = {}): URL {
 }
 
 /** Not `fetch`: that gives up after five minutes without an answer, and a large import can take longer. */
-export async function requestText(path: string, { method, query, body }: Call = {}): Promise<string> {
+export async function requestStream(path: string, { method, query, body }: Call = {}): Promise<Readable> {
   const url = addressOf(path, query);
   const token = process.env.DOCKET_TOKEN?.trim();
   const headers = {
@@ -54,8 +54,8 @@ export async function requestText(path: string, { method, query, body }: Call = 
     else request.end(body && JSON.stringify(body));
   });
 
+  if (response.statusCode === 200) return response;
   const answer = await text(response);
-  if (response.statusCode === 200) return answer;
   if (response.statusCode === 401 && !token)
     throw new CommandFailure("Set DOCKET_TOKEN. Create one on your Account page.");
   const isProblem = response.headers["content-type"]?.startsWith("application/problem+json");
@@ -65,7 +65,7 @@ export async function requestText(path: string, { method, query, body }: Call = 
 }
 
 export async function request<Result>(path: string, call?: Call): Promise<Result> {
-  return JSON.parse(await requestText(path, call)) as Result;
+  return JSON.parse(await text(await requestStream(path, call))) as Result;
 }
 
 export function experimentPath(key: string, ...rest: string[]): string {

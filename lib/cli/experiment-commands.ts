@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import type { Command } from "commander";
-import { STATE_NAMES, type VersionSummary, type VersionView } from "@/lib/contracts/version";
+import { type Saved, STATE_NAMES, type VersionSummary, type VersionView } from "@/lib/contracts/version";
 import {
   clientCommand,
   type ClientOptions,
@@ -39,8 +39,14 @@ async function awaitQueue({ experiment, version }: VersionSummary): Promise<void
 
 export function addExperimentCommands(program: Command): void {
   clientCommand(program, "apply <file>", "create or update a draft from YAML or JSON").action(
-    async (file: string, options: ClientOptions) =>
-      printSummary(options, await request("experiments", { body: { source: await readTextFile(file) } })),
+    async (file: string, options: ClientOptions) => {
+      const saved = await request<Saved>("experiments", { body: { source: await readTextFile(file) } });
+      if (saved.overwrote)
+        console.error(
+          `This file replaced an edit by ${saved.overwrote}. The experiment's page shows them what changed.`,
+        );
+      printSummary(options, saved);
+    },
   );
 
   versionCommand(program, "show <key>", "print a version's state, digest and definition").action(

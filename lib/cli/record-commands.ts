@@ -1,3 +1,4 @@
+import { pipeline } from "node:stream/promises";
 import { setTimeout } from "node:timers/promises";
 import type { Command } from "commander";
 import type { SealedRecord } from "@/lib/contracts/record";
@@ -11,6 +12,7 @@ import {
   experimentPath,
   print,
   request,
+  requestStream,
   serverUrl,
   versionCommand,
 } from "./client";
@@ -77,11 +79,16 @@ export function addRecordCommands(program: Command): void {
       );
     });
 
-  clientCommand(program, "verify <file>", "check an exported record, or an exported audit log")
+  program
+    .command("audit")
+    .description("print the whole audit log as signed JSON Lines (admins)")
+    .action(async () => pipeline(await requestStream("audit"), process.stdout));
+
+  clientCommand(program, "verify [file]", "check an exported record or audit log; with no file, the server's audit log")
     .option("--key <file>", "the public key to check against (default: the server's)")
-    .action(async (file: string, options: ClientOptions & { key?: string }) => {
-      const { verifyFile } = await import("./verify");
-      const { message, ...result } = await verifyFile(file, options.key);
+    .action(async (file: string | undefined, options: ClientOptions & { key?: string }) => {
+      const { verify } = await import("./verify");
+      const { message, ...result } = await verify(file, options.key);
       print(options, result, message);
     });
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Digest, Timestamp } from "./primitives";
+import { Digest, Page, text, Timestamp } from "./primitives";
 
 export const AUDIT_PHRASES = {
   "version.drafted": "drafted the version",
@@ -27,6 +27,9 @@ export const AUDIT_PHRASES = {
   "user.password_set": "set their password",
   "token.created": "created a token",
   "token.revoked": "revoked a token",
+  "metric.saved": "saved a catalogue metric",
+  "metric.removed": "removed a catalogue metric",
+  "user.sso_linked": "signed in through single sign-on for the first time",
   "workspace.changed": "changed the workspace policy",
 } as const;
 
@@ -44,3 +47,11 @@ export const AuditEntry = z.strictObject({
   digest: Digest,
 });
 export type AuditEntry = z.infer<typeof AuditEntry>;
+
+export const AuditFilter = z.object({
+  person: text(254).optional(),
+  experiment: text(64).optional(),
+  type: z.enum(Object.keys(AUDIT_PHRASES) as AuditType[]).optional(),
+  page: Page,
+});
+export type AuditFilter = z.infer<typeof AuditFilter>;

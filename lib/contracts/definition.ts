@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { Duration, Email, Key, Name, Prose, text } from "./primitives";
+import { AttributeRule, Metric, MetricReference } from "./metric";
+import { Duration, Email, Key, Name, Positive, Prose, Share, text } from "./primitives";
 
-const Share = z.number().gt(0).lt(1);
-const Positive = z.number().positive();
 const Config = z.record(z.string(), z.json()).default({});
 
 function distinct<Item>(identify: (item: Item) => string): z.core.CheckFn<Item[]> {
@@ -16,26 +15,6 @@ const distinctKeys = distinct(({ key }: { key: string }) => key);
 
 export const Variant = z.strictObject({ key: Name, weight: Positive.max(1e6).default(1), config: Config });
 
-const metricFields = {
-  key: Name,
-  role: z.enum(["primary", "guardrail", "secondary", "diagnostic"]),
-  event: Name,
-  window: Duration.optional(),
-  better: z.enum(["higher", "lower"]),
-  margin: Positive.optional(),
-  relativeMargin: Positive.optional(),
-  abort: z.boolean().default(false),
-  baseline: z.number().optional(),
-  sd: Positive.optional(),
-};
-
-export const Metric = z.discriminatedUnion("type", [
-  z.strictObject({ ...metricFields, type: z.enum(["proportion", "mean", "average"]) }),
-  z.strictObject({ ...metricFields, type: z.literal("ratio"), per: Name }),
-  z.strictObject({ ...metricFields, type: z.literal("quantile"), quantile: Share }),
-]);
-export type Metric = z.infer<typeof Metric>;
-
 export const Segment = z.strictObject({
   attribute: Name,
   values: z.array(Name).min(1).max(50).check(distinct(String)),
@@ -44,6 +23,7 @@ export const Segment = z.strictObject({
 export type Segment = z.infer<typeof Segment>;
 
 const Alpha = z.number().min(0.0001).max(0.2).default(0.05);
+const Power = z.number().min(0.5).max(0.999).default(0.8);
 
 const commonFields = {
   key: Key,
@@ -53,7 +33,7 @@ const commonFields = {
   operator: Email.optional(),
   traffic: z.enum(["assigned", "observed", "imported"]).default("assigned"),
   unit: Name,
-  eligibility: z.array(z.strictObject({ attribute: Name, in: z.array(Name).min(1) })).default([]),
+  eligibility: z.array(AttributeRule).max(10).default([]).describe("Only units for which every rule holds take part."),
   segments: z
     .array(Segment)
     .max(10)
@@ -66,16 +46,21 @@ export const AbDefinition = z.strictObject({
   kind: z.literal("ab"),
   ...commonFields,
   variants: z.array(Variant).min(2, "needs a control and at least one treatment").max(10).check(distinctKeys),
-  ramp: z.array(z.strictObject({ enrol: Positive.max(1), hold: Duration.optional() })).default([]),
+  ramp: z
+    .array(z.strictObject({ enrol: Positive.max(1), hold: Duration.optional() }))
+    .max(20)
+    .default([]),
   metrics: z.array(Metric).min(1).max(30).check(distinctKeys),
   plan: z.strictObject({
     baseline: z.number().optional(),
     minimumEffect: Positive.optional(),
     units: z.int().positive().optional(),
     alpha: Alpha,
-    power: z.number().min(0.5).max(0.999).default(0.8),
+    unitsPerDay: Positive.optional().describe("New units a day, from which the planner tells the days."),
+    power: Power,
     looks: z.int().min(1).max(10).optional(),
     minimumRuntime: Duration.optional(),
+    lateness: Duration.optional(),
   }),
 });
 export type AbDefinition = z.infer<typeof AbDefinition>;
@@ -99,7 +84,16 @@ export const ShadowDefinition = z.strictObject({
       rubric: Prose.default("Which answer serves the user better?"),
     })
     .prefault({}),
-  plan: z.strictObject({ alpha: Alpha }).prefault({}),
+  plan: z
+    .strictObject({
+      alpha: Alpha,
+      power: Power,
+      pairs: z.int().positive().optional().describe("How many pairs will be collected."),
+      expectedPreference: Share.optional().describe(
+        "The preference for the candidate that the review is sized to show.",
+      ),
+    })
+    .prefault({}),
   policy: z
     .strictObject({
       preferenceLowerBound: Share.default(0.5),
@@ -115,12 +109,17 @@ export type ShadowDefinition = z.infer<typeof ShadowDefinition>;
 export const Definition = z.discriminatedUnion("kind", [AbDefinition, ShadowDefinition]);
 export type Definition = z.infer<typeof Definition>;
 
+/** For editors. A file may also name catalogue metrics, which a stored definition holds as copies. */
+export function definitionJsonSchema(): object {
+  const authored = z.union([
+    AbDefinition.extend({ metrics: z.array(z.union([Metric, MetricReference])).min(1) }),
+    ShadowDefinition,
+  ]);
+  return z.toJSONSchema(authored.meta({ title: "Docket experiment definition" }), { io: "input" });
+}
+
 /** An error blocks submission. A warning must be acknowledged by each approver. */
 export type PlanIssue = { level: "error" | "warning"; code: string; path: string; message: string };
-
-export function eventsOf(metric: Metric): string[] {
-  return metric.type === "ratio" ? [metric.event, metric.per] : [metric.event];
-}
 
 /** One value of one segment attribute. */
 export type Slice = { attribute: string; value: string; exploratory: boolean };
@@ -133,4 +132,26 @@ export function slicesOf({ segments }: Definition): Slice[] {
 
 export function usesReviewQueue(definition: Definition): definition is ShadowDefinition {
   return definition.kind === "shadow" && definition.review.source === "queue";
+}
+
+/** Every attribute that the plan speaks of, with the values that it names. No other attribute is stored. */
+export function attributesOf(definition: Definition): Map<string, string[]> {
+  const exclusions = definition.kind === "ab" ? definition.metrics.flatMap(({ exclude }) => exclude) : [];
+  const segments = definition.segments.map(({ attribute, values }) => ({ attribute, in: values }));
+  const attributes = new Map<string, string[]>();
+  for (const rule of [...segments, ...definition.eligibility, ...exclusions]) {
+    attributes.set(rule.attribute, [...new Set([...(attributes.get(rule.attribute) ?? []), ...rule.in])]);
+  }
+  return attributes;
+}
+
+export type Arm = { key: string; config: Record<string, z.core.util.JSONType> };
+
+/** The control or production first. */
+export function armsOf(definition: Definition): Arm[] {
+  if (definition.kind === "ab") return definition.variants;
+  return [
+    { key: "production", ...definition.production },
+    { key: "candidate", ...definition.candidate },
+  ];
 }

@@ -24,7 +24,7 @@ export const NewToken = z.strictObject({ name: Name });
 export const Access = z.strictObject({ roles: Roles, active: z.boolean() });
 export type Access = z.infer<typeof Access>;
 
-export type Person = Actor & { active: boolean; hasPassword: boolean };
+export type Person = Actor & { active: boolean; hasSignedUp: boolean };
 
 export const PasswordChange = z.strictObject({ current: z.string().max(256), password: Password });
 export type PasswordChange = z.infer<typeof PasswordChange>;
@@ -37,3 +37,8 @@ export function demoEmail(role: Role): string {
 }
 
 export type TokenView = { id: string; name: string; createdAt: Date; lastUsedAt: Date | null };
+
+export type TokenKind = "personal" | "ingest";
+
+/** An application, which is not a person and has no role. */
+export type IngestKey = { ingestKey: string };

@@ -16,6 +16,8 @@ export function text(maxLength: number): z.ZodString {
 
 export const Name = text(100);
 export const Prose = text(4000);
+export const Share = z.number().gt(0).lt(1);
+export const Positive = z.number().positive();
 export const Count = z.int().nonnegative();
 /** A number from an address, within what an integer column holds. */
 export const Ordinal = z.coerce
@@ -23,6 +25,7 @@ export const Ordinal = z.coerce
   .int()
   .min(1)
   .max(2 ** 31 - 1);
+export const Page = z.coerce.number().int().min(1).max(1e6).default(1);
 export const Timestamp = z.iso.datetime();
 export const Email = z.string().trim().toLowerCase().pipe(z.email("must be an email address").max(254));
 

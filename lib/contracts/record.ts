@@ -58,6 +58,8 @@ export const EstimatedFinding = z.strictObject({
   ...findingSubject,
   status: z.literal("estimated"),
   confidence: z.number(),
+  /** With few units, each counts equally, so the values are those of the average unit. */
+  fewUnits: z.boolean(),
   controlValue: z.number(),
   variantValue: z.number(),
   effect: Interval,
@@ -79,6 +81,8 @@ export const AbAnalysis = z.strictObject({
   definition: AbDefinition,
   ...analysisFields,
   units: UnitsByArm,
+  /** From the earliest first exposure to the latest. Null when the files gave no times. */
+  exposureDays: z.number().nullable(),
   arms: z.array(
     z.strictObject({
       variant: z.string(),

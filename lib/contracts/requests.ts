@@ -1,7 +1,5 @@
 import { z } from "zod";
-import type { Definition, PlanIssue } from "./definition";
-import type { FieldError } from "./refusal";
-import { Digest, isStorable, Key, Name, Ordinal, Prose } from "./primitives";
+import { Digest, isStorable, Key, Name, Ordinal, Page, Prose } from "./primitives";
 import { STATE_NAMES, type VersionState } from "./version";
 
 export const MAX_DEFINITION_LENGTH = 256_000;
@@ -10,6 +8,8 @@ export const Draft = z.strictObject({
   source: z.string().max(MAX_DEFINITION_LENGTH, `must be at most ${MAX_DEFINITION_LENGTH} characters`),
   /** The revision that the editor started from, or null for a new experiment. Left out, the newest is replaced. */
   revision: z.int().nullable().optional(),
+  /** Refuses the save if the version is no longer a draft, so that autosave never voids an approval. */
+  autosave: z.boolean().optional(),
 });
 export type Draft = z.infer<typeof Draft>;
 
@@ -34,7 +34,7 @@ export const ExperimentFilter = z.object({
   kind: z.enum(["ab", "shadow"]).optional(),
   state: z.enum(Object.keys(STATE_NAMES) as VersionState[]).optional(),
   mine: z.stringbool().default(false),
-  page: z.coerce.number().int().min(1).max(1e6).default(1),
+  page: Page,
 });
 export type ExperimentFilter = z.infer<typeof ExperimentFilter>;
 
@@ -44,5 +44,12 @@ export const VersionAddress = z
 
 export const ById = z.object({ id: z.uuid() });
 
-/** `errors` keep a text from being a definition at all. */
-export type Preview = { definition: Definition | null; errors: FieldError[]; issues: PlanIssue[] };
+export const Reading = z.strictObject({ revision: Ordinal });
+
+/** What a new draft starts from: a template, a version to clone, or a record to follow up. */
+export const DraftOrigin = z.union([
+  z.object({ template: z.string(), kind: z.enum(["ab", "shadow"]) }),
+  z.object({ clone: Key, version: Ordinal.optional() }),
+  z.object({ record: Digest, attribute: Name.optional(), value: Name.optional() }),
+]);
+export type DraftOrigin = z.infer<typeof DraftOrigin>;

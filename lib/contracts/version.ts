@@ -14,7 +14,7 @@ export type Version = {
   definition: Definition;
   source: string;
   digest: string;
-  /** Counts edits across the experiment's versions, so that a stale editor is noticed. */
+  /** Changes with every save, so that a stale editor is noticed. */
   revision: number;
   /** Counts submissions. An approval belongs to one of them and lapses with it. */
   round: number;
@@ -109,3 +109,24 @@ export type VersionLine = {
 export function isEditable(state: VersionState): boolean {
   return state === "draft" || state === "in_review" || state === "approved";
 }
+
+/** `overwrote` names the person whose edit this save replaced without having started from it. */
+export type Saved = VersionSummary & { overwrote: string | null };
+
+/** `before` or `after` is null for a field that was added or removed. `words` is there for prose. */
+export type FieldChange = {
+  path: string[];
+  before: string | null;
+  after: string | null;
+  words: { text: string; change: "same" | "added" | "removed" }[] | null;
+};
+
+export type Comparison = { against: "reading" | "version"; label: string; changes: FieldChange[] };
+
+/** What the editor opens with. `existing` is null for an experiment that has not been saved yet. */
+export type DraftStart = {
+  source: string;
+  /** Only a plain draft saves by itself: elsewhere a save voids approvals or makes a version. */
+  existing: { key: string; revision: number; autosave: boolean } | null;
+  notice: string | null;
+};

@@ -1,4 +1,4 @@
-import type { Metric } from "./definition";
+import type { Metric } from "./metric";
 import type { ImportResult } from "./imports";
 import type { Interval } from "./primitives";
 import type { Action, NoEstimate } from "./record";
@@ -37,8 +37,9 @@ export function formatInterval(interval: Interval, scale: Scale): string {
   return `${formatValue(interval.estimate, scale)} (${formatRange(interval, scale)})`;
 }
 
-export function scalesOf({ type }: Metric): { value: Scale; effect: Scale } {
-  return type === "proportion" ? { value: "share", effect: "points" } : { value: "number", effect: "difference" };
+export function scalesOf(metric: { type: Metric["type"]; above?: number }): { value: Scale; effect: Scale } {
+  const isShare = metric.type === "proportion" || (metric.type === "average" && metric.above !== undefined);
+  return isShare ? { value: "share", effect: "points" } : { value: "number", effect: "difference" };
 }
 
 export function formatTime(time: Date | string): string {
@@ -107,4 +108,8 @@ export function formatDuration(duration: string): string {
 
 export function asSentence(clause: string): string {
   return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`;
+}
+
+export function nameOf({ title, key }: Pick<Metric, "title" | "key">): string {
+  return title ?? key;
 }

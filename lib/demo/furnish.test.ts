@@ -24,7 +24,8 @@ test("the demo shows each situation, says that it is simulated, and is furnished
     "model-swap": ["ship", undefined],
     "policy-citations": ["stopped", undefined],
     "fresh-index": ["running", undefined],
-    "refund-tool": ["in_review", undefined],
+    greeting: ["gather_more", undefined],
+    "ask-first": ["in_review", undefined],
   });
   expect(experiments.filter(({ title }) => !title.endsWith("(simulated)"))).toEqual([]);
   expect(await listQueues(await as("reviewer"))).toMatchObject([{ waiting: 12 }]);

@@ -6,6 +6,8 @@ import type { SealedRecord } from "@/lib/contracts/record";
 import type { Choice, ReviewItem } from "@/lib/contracts/review";
 import { db } from "@/lib/platform/database";
 import { approveVersion } from "@/lib/stages/experiments/approve-version";
+import { noteReading } from "@/lib/stages/experiments/compare-version";
+import { requestChanges } from "@/lib/stages/experiments/return-to-draft";
 import { saveDraft } from "@/lib/stages/experiments/save-draft";
 import { submitVersion } from "@/lib/stages/experiments/submit-version";
 import { importFile } from "@/lib/stages/ingest/import-file";
@@ -47,13 +49,18 @@ async function review(panel: Actor[], judge: (item: ReviewItem) => Choice, leave
 }
 
 async function play(
-  { definition, data, keepRunning, decision }: Scenario,
+  { definition, sentBack, data, keepRunning, decision }: Scenario,
   cast: Cast,
   chance: Chance,
   now: Date,
 ): Promise<void> {
   const { owner, approver } = cast;
   const ref = { key: definition.key };
+  if (sentBack) {
+    await saveDraft(owner, { source: stringify({ ...definition, ...sentBack.fields }) });
+    await noteReading(approver, ref, (await submitVersion(owner, ref)).revision);
+    await requestChanges(approver, ref, sentBack.comment);
+  }
   await saveDraft(owner, { source: stringify(definition) });
   const { id, digest } = await submitVersion(owner, ref);
   if (!data) return;

@@ -5,6 +5,8 @@ export type Scenario = {
   definition: { key: string; title: string } & Record<string, unknown>;
   /** Without data, the version is left awaiting approval. */
   data?: { arms: Arm[]; accounts: number } | { qualities: Qualities; pairs: number; leaveToReview: number };
+  /** Fields of an earlier draft, which the approver read and sent back. */
+  sentBack?: { fields: object; comment: string };
   keepRunning?: boolean;
   decision?: Pick<Decision, "action" | "reason">;
 };
@@ -24,34 +26,10 @@ function abTest(key: string, title: string, hypothesis: string, configs: [object
       { key: "treatment", config: configs[1] },
     ],
     metrics: [
-      { key: "resolution", role: "primary", type: "proportion", event: "resolved", window: "3d", better: "higher" },
-      {
-        key: "escalation",
-        role: "guardrail",
-        type: "proportion",
-        event: "escalated",
-        window: "3d",
-        better: "lower",
-        margin: 0.02,
-        baseline: 0.08,
-      },
-      {
-        key: "p95_latency",
-        role: "guardrail",
-        type: "quantile",
-        event: "latency_ms",
-        quantile: 0.95,
-        better: "lower",
-        relativeMargin: 0.1,
-      },
-      {
-        key: "cost_per_resolved_case",
-        role: "secondary",
-        type: "ratio",
-        event: "cost_usd",
-        per: "resolved",
-        better: "lower",
-      },
+      { use: "resolution", role: "primary" },
+      { use: "escalation", role: "guardrail", margin: 0.02, baseline: 0.08 },
+      { use: "p95_latency", role: "guardrail", relativeMargin: 0.1 },
+      { use: "cost_per_resolved_case", role: "secondary" },
     ],
     segments: [{ attribute: "language", values: ["en", "de", "ja"] }],
     plan: { baseline: 0.6, minimumEffect: 0.03 },
@@ -161,11 +139,34 @@ export const SCENARIOS: Scenario[] = [
     keepRunning: true,
   },
   {
+    definition: {
+      ...abTest("greeting", "Skipping the greeting", "Replies without a greeting resolve more cases.", [
+        { greeting: true },
+        { greeting: false },
+      ]),
+      segments: [{ attribute: "language", values: ["en", "de", "ja"], exploratory: true }],
+    },
+    data: { accounts: 2000, arms: [CONTROL, { ...CONTROL, key: "treatment", resolved: 0.615 }] },
+  },
+  {
     definition: abTest(
-      "refund-tool",
-      "Let the assistant issue small refunds",
-      "Refunding on the spot raises resolution without more escalations.",
-      [{ tools: ["look_up_order"] }, { tools: ["look_up_order", "issue_refund"] }],
+      "ask-first",
+      "Ask before searching",
+      "One clarifying question raises resolution without more escalations.",
+      [
+        { prompt: SHORT_PROMPT },
+        { prompt: `${SHORT_PROMPT}\nIf the request is unclear, ask one short question before you search.` },
+      ],
     ),
+    sentBack: {
+      fields: {
+        variants: [
+          { key: "control", config: { prompt: SHORT_PROMPT } },
+          { key: "treatment", config: { prompt: `${SHORT_PROMPT}\nAlways ask a few questions before you search.` } },
+        ],
+        plan: { baseline: 0.6, minimumEffect: 0.05 },
+      },
+      comment: "Asking every time will annoy people whose request is clear. And we would ship for less than 5 points.",
+    },
   },
 ];

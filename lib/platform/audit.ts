@@ -1,12 +1,19 @@
 import type { AuditEntry, AuditType } from "@/lib/contracts/audit";
 import type { Actor } from "@/lib/contracts/people";
 import { takeLock, type Transaction } from "./database";
-import { digestOf } from "./digest";
+import { digestOf, digestOfText } from "./digest";
 
-type Change = { type: AuditType; version?: { id: string; key: string; number: number } } & Record<string, unknown>;
+type Change = { type: AuditType; version?: { id: string; key: string; number: number }; comment?: string } & Record<
+  string,
+  unknown
+>;
 
 /** Appends to the hash chain. Call it last in a transaction: it holds the chain's lock until commit. */
-export async function audit(tx: Transaction, actor: Actor | null, { type, version, ...rest }: Change): Promise<void> {
+export async function audit(
+  tx: Transaction,
+  actor: Actor | null,
+  { type, version, comment, ...rest }: Change,
+): Promise<void> {
   await takeLock(tx, "audit");
   const last = await tx.auditEntry.findFirst({ orderBy: { number: "desc" }, select: { number: true, digest: true } });
   const entry = {
@@ -15,8 +22,12 @@ export async function audit(tx: Transaction, actor: Actor | null, { type, versio
     actor: actor?.email ?? null,
     type,
     versionId: version?.id ?? null,
-    detail: { ...(version && { experiment: version.key, version: version.number }), ...rest },
+    detail: {
+      ...(version && { experiment: version.key, version: version.number }),
+      ...(comment && { commentDigest: digestOfText(comment) }),
+      ...rest,
+    },
     previous: last?.digest ?? null,
   } satisfies Omit<AuditEntry, "digest">;
-  await tx.auditEntry.create({ data: { ...entry, digest: digestOf(entry) } });
+  await tx.auditEntry.create({ data: { ...entry, comment, digest: digestOf(entry) } });
 }

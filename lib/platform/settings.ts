@@ -1,13 +1,26 @@
 import { z } from "zod";
 import { parseOrRefuse } from "@/lib/contracts/parse";
 
-const Environment = z.object({
-  DATABASE_URL: z.string().regex(/^postgres(ql)?:\/\//, "must begin with postgresql://"),
-  DOCKET_PUBLIC_URL: z.url({ protocol: /^https?$/ }).transform((url) => new URL(url).origin),
-  DOCKET_SESSION_SECRET: z.string().min(32),
-  DOCKET_SIGNING_KEY: z.string().includes("PRIVATE KEY", "must be an Ed25519 private key in PEM form"),
-  DOCKET_DEMO: z.stringbool().default(false),
-});
+const Environment = z
+  .object({
+    DATABASE_URL: z.string().regex(/^postgres(ql)?:\/\//, "must begin with postgresql://"),
+    DOCKET_PUBLIC_URL: z.url({ protocol: /^https?$/ }).transform((url) => new URL(url).origin),
+    DOCKET_SESSION_SECRET: z.string().min(32),
+    DOCKET_SIGNING_KEY: z.string().includes("PRIVATE KEY", "must be an Ed25519 private key in PEM form"),
+    DOCKET_DEMO: z.stringbool().default(false),
+    DOCKET_OIDC_ISSUER: z.url({ protocol: /^https?$/ }).optional(),
+    DOCKET_OIDC_CLIENT_ID: z.string().optional(),
+    DOCKET_OIDC_CLIENT_SECRET: z.string().optional(),
+    DOCKET_OIDC_DOMAIN: z
+      .string()
+      .toLowerCase()
+      .regex(z.regexes.domain, "must be a domain such as example.com")
+      .optional(),
+  })
+  .refine((env) => !env.DOCKET_OIDC_ISSUER || (env.DOCKET_OIDC_CLIENT_ID && env.DOCKET_OIDC_CLIENT_SECRET), {
+    path: ["DOCKET_OIDC_ISSUER"],
+    error: "needs DOCKET_OIDC_CLIENT_ID and DOCKET_OIDC_CLIENT_SECRET too",
+  });
 
 export type Settings = z.infer<typeof Environment>;
 
@@ -15,5 +28,8 @@ let parsed: Settings | undefined;
 
 /** `docket start` fills in whatever the operator left out, before anything reads it. */
 export function settings(): Settings {
-  return (parsed ??= parseOrRefuse(Environment, { ...process.env }));
+  return (parsed ??= parseOrRefuse(
+    Environment,
+    Object.fromEntries(Object.entries(process.env).filter(([, value]) => value)),
+  ));
 }

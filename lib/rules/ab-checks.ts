@@ -1,7 +1,8 @@
-import { type AbDefinition, eventsOf, type Slice } from "@/lib/contracts/definition";
+import type { AbDefinition, Slice } from "@/lib/contracts/definition";
+import { eventsOf, type Metric } from "@/lib/contracts/metric";
 import type { Check, Tally } from "@/lib/contracts/record";
-import { formatCount, formatList, formatValue, plural } from "@/lib/contracts/wording";
-import { sum } from "@/lib/stats/distributions";
+import { formatCount, formatList, formatValue, nameOf, plural } from "@/lib/contracts/wording";
+import { sum } from "@/lib/stats/arithmetic";
 import { isMismatch, isSuspect } from "@/lib/stats/sample-ratio";
 import { plannedShares } from "./planning";
 import { tally } from "./tallies";
@@ -12,6 +13,7 @@ const OUTCOME_STATES = {
   late: "After the metric's window",
   unexposed: "From units that were never exposed",
   several_arms: "From units in several arms",
+  ineligible: "From units that were not eligible",
   unused: "Used by no metric",
 };
 
@@ -19,6 +21,10 @@ const OUTCOME_STATES = {
 export type AbCounts = {
   units: number[];
   inSeveralArms: number;
+  ineligible: number;
+  exclusions: { metric: Metric; count: number }[];
+  /** From the earliest first exposure to the latest. Null without times. */
+  exposureDays: number | null;
   untimed: number;
   interrupted: number;
   slices: (Slice & { units: number[] })[];
@@ -160,12 +166,30 @@ export function checkAb(definition: AbDefinition, counts: AbCounts): Check[] {
   ];
 }
 
-export function tallyAb({ units, inSeveralArms, outcomes }: AbCounts): Tally[] {
+export function tallyAb({ units, inSeveralArms, ineligible, outcomes, exclusions }: AbCounts): Tally[] {
+  const analysed = sum(units, Number);
   return [
-    tally("units", "Exposed units", { analysed: "Analysed", several_arms: "Left out: in several arms" }, [
-      { state: "analysed", count: sum(units, Number) },
-      { state: "several_arms", count: inSeveralArms },
-    ]),
+    tally(
+      "units",
+      "Exposed units",
+      { analysed: "Analysed", several_arms: "Left out: in several arms", ineligible: "Left out: not eligible" },
+      [
+        { state: "analysed", count: analysed },
+        { state: "several_arms", count: inSeveralArms },
+        { state: "ineligible", count: ineligible },
+      ],
+    ),
     tally("outcomes", "Outcome events", OUTCOME_STATES, outcomes),
+    ...exclusions.map(({ metric, count }) =>
+      tally(
+        `units:${metric.key}`,
+        `Units for ${nameOf(metric)}`,
+        { included: "Included", excluded: "Excluded by the metric" },
+        [
+          { state: "included", count: analysed - count },
+          { state: "excluded", count },
+        ],
+      ),
+    ),
   ];
 }

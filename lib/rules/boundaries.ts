@@ -1,4 +1,4 @@
-import type { Metric } from "@/lib/contracts/definition";
+import type { Metric } from "@/lib/contracts/metric";
 import type { Interval } from "@/lib/contracts/primitives";
 import type { EstimatedFinding, Outcome } from "@/lib/contracts/record";
 

@@ -1,6 +1,8 @@
-import { type AbDefinition, type Definition, type Metric, type Slice, slicesOf } from "@/lib/contracts/definition";
-import { sum } from "@/lib/stats/distributions";
-import { unitsForMeans, unitsForProportions } from "@/lib/stats/sample-size";
+import { type AbDefinition, type Definition, type Slice, slicesOf } from "@/lib/contracts/definition";
+import type { Metric } from "@/lib/contracts/metric";
+import { durationMs } from "@/lib/contracts/primitives";
+import { sum } from "@/lib/stats/arithmetic";
+import { powerAt, sampleFor, type Signal, signalOfMeans, signalOfProportions } from "@/lib/stats/sample-size";
 
 export function plannedShares({ variants }: AbDefinition): number[] {
   const total = sum(variants, ({ weight }) => weight);
@@ -25,31 +27,65 @@ export function hasMargin(metric: Metric): boolean {
   return metric.margin !== undefined || metric.relativeMargin !== undefined;
 }
 
-/** Units in all arms that give this metric the plan's power, or null when the definition says too little to tell. */
-export function unitsNeeded(definition: AbDefinition, metric: Metric): number | null {
-  const { plan } = definition;
-  const baseline = metric.baseline ?? (metric.role === "primary" ? plan.baseline : undefined);
+/** Looking several times costs about this much more sample. */
+const SEQUENTIAL_COST = 1.02;
+
+/** How much a criterion needs, and how likely it is to be settled by a given amount. */
+export type Sizing = { needed: number; powerAt: (size: number) => number };
+
+export function decidingMetrics({ metrics }: AbDefinition): Metric[] {
+  return metrics.filter(({ role }) => role === "primary" || role === "guardrail");
+}
+
+export function baselineOf({ plan }: AbDefinition, metric: Metric): number | undefined {
+  return metric.baseline ?? (metric.role === "primary" ? plan.baseline : undefined);
+}
+
+/** The shares of the control and of the smallest treatment, which is the hardest to tell from it. */
+export function narrowestSplit(definition: AbDefinition): { control: number; treatment: number } {
+  const [control = 0, ...treatments] = plannedShares(definition);
+  return { control, treatment: Math.min(...treatments) };
+}
+
+function signalOf(definition: AbDefinition, metric: Metric, k: number): Signal | null {
+  const baseline = baselineOf(definition, metric);
   const margin = metric.margin ?? (metric.relativeMargin && baseline && Math.abs(metric.relativeMargin * baseline));
-  const effect = hasMargin(metric) ? margin : metric.role === "primary" ? plan.minimumEffect : undefined;
+  const effect = hasMargin(metric) ? margin : metric.role === "primary" && definition.plan.minimumEffect;
   if (!effect) return null;
+  if (metric.type !== "proportion") return metric.sd ? signalOfMeans(metric.sd, effect, k) : null;
+  if (baseline === undefined) return null;
 
-  const [controlShare = 0, ...treatmentShares] = plannedShares(definition);
-  const smallestShare = Math.min(...treatmentShares);
-  const design = {
-    alpha: alphaPerTreatment(definition),
-    power: plan.power,
-    controlPerTreatment: controlShare / smallestShare,
-  };
+  // A margin is sized against the harm it must rule out; an effect, towards the gain it must show.
+  const rate = baseline + ((metric.better === "higher") === hasMargin(metric) ? -effect : effect);
+  return Math.min(baseline, rate) >= 0 && Math.max(baseline, rate) <= 1 ? signalOfProportions(baseline, rate, k) : null;
+}
 
-  let perArm = NaN;
-  if (metric.type === "proportion" && baseline !== undefined) {
-    // A margin is sized against the harm it must rule out; an effect, towards the gain it must show.
-    const rate = baseline + ((metric.better === "higher") === hasMargin(metric) ? -effect : effect);
-    if (Math.min(baseline, rate) >= 0 && Math.max(baseline, rate) <= 1)
-      perArm = unitsForProportions(baseline, rate, design);
-  } else if (metric.type !== "quantile" && metric.sd) {
-    perArm = unitsForMeans(metric.sd, effect, design);
+/** In units across all arms. Null when the definition says too little to tell. */
+export function sizeMetric(definition: AbDefinition, metric: Metric): Sizing | null {
+  const { control, treatment } = narrowestSplit(definition);
+  const signal = signalOf(definition, metric, control / treatment);
+  if (!signal) return null;
+
+  const alpha = alphaPerTreatment(definition);
+  const samplePerUnit = treatment / ((definition.plan.looks ?? 1) > 1 ? SEQUENTIAL_COST : 1);
+  const needed = Math.ceil(sampleFor(signal, alpha, definition.plan.power) / samplePerUnit);
+  return Number.isSafeInteger(needed)
+    ? { needed, powerAt: (units) => powerAt(signal, alpha, units * samplePerUnit) }
+    : null;
+}
+
+export function daysOf(duration: string | undefined): number {
+  return duration ? durationMs(duration) / durationMs("1d") : 0;
+}
+
+/** Days to enrol this many units, through the ramp. Null when the traffic is unknown. */
+export function daysToEnrol({ plan, ramp }: AbDefinition, units: number): number | null {
+  if (!plan.unitsPerDay) return null;
+  let [days, remaining] = [0, units];
+  for (const { enrol, hold } of ramp.slice(0, -1)) {
+    const spent = Math.min(daysOf(hold), remaining / (plan.unitsPerDay * enrol));
+    days += spent;
+    remaining -= spent * plan.unitsPerDay * enrol;
   }
-  const units = Math.ceil(perArm / smallestShare);
-  return Number.isSafeInteger(units) ? units : null;
+  return days + remaining / (plan.unitsPerDay * (ramp.at(-1)?.enrol ?? 1));
 }

@@ -1,19 +1,42 @@
 import { isNode, LineCounter, parseDocument } from "yaml";
+import { expandMetric } from "@/lib/contracts/catalogue";
 import { Definition } from "@/lib/contracts/definition";
-import { type Parsed, tryParse } from "@/lib/contracts/parse";
-import { primaryOf, unitsNeeded } from "./planning";
+import type { MetricContract } from "@/lib/contracts/metric";
+import { didYouMean, type Parsed, tryParse } from "@/lib/contracts/parse";
+import type { FieldError } from "@/lib/contracts/refusal";
+import type { Json } from "@/lib/contracts/review";
+import { isObject } from "./answers";
+import { primaryOf, sizeMetric } from "./planning";
+
+const LIVE_PLAN = { looks: 4, minimumRuntime: "7d", lateness: "24h" };
 
 /** Fills in the defaults that depend on other fields, so that the digest covers them too. */
 function complete(definition: Definition): Definition {
   if (definition.kind !== "ab") return definition;
+  const metrics = definition.metrics.map((metric) => ({ unit: definition.unit, ...metric }));
+  const plan = { ...(definition.traffic === "imported" ? { looks: 1 } : LIVE_PLAN), ...definition.plan };
   const primary = primaryOf(definition);
-  const plan = { ...definition.plan, looks: definition.plan.looks ?? (definition.traffic === "imported" ? 1 : 4) };
-  const units = plan.units ?? (primary && unitsNeeded({ ...definition, plan }, primary));
-  return { ...definition, plan: { ...plan, ...(units && { units }) } };
+  const units = plan.units ?? (primary && sizeMetric({ ...definition, plan }, primary)?.needed);
+  return { ...definition, metrics, plan: { ...plan, ...(units && { units }) } };
+}
+
+/** Replaces each `use` with a copy of the catalogue's metric. Returns an error for each that the catalogue lacks. */
+function copyFromCatalogue(draft: Json, catalogue: MetricContract[]): FieldError[] {
+  const metrics = isObject(draft) && Array.isArray(draft.metrics) ? draft.metrics : [];
+  const keys = catalogue.map(({ key }) => key);
+  return metrics.flatMap((metric, index) => {
+    if (!isObject(metric) || typeof metric.use !== "string") return [];
+    metrics[index] = expandMetric(metric, catalogue) as Json;
+    if (keys.includes(metric.use)) return [];
+    return {
+      path: `metrics[${index}].use`,
+      message: `names no metric in the catalogue.${didYouMean(metric.use, keys)}`,
+    };
+  });
 }
 
 /** Reads YAML, and so JSON. */
-export function readDefinition(source: string): Parsed<Definition> {
+export function readDefinition(source: string, catalogue: MetricContract[]): Parsed<Definition> {
   const lineCounter = new LineCounter();
   const document = parseDocument(source, { lineCounter, prettyErrors: false, stringKeys: true, merge: true });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
@@ -41,6 +64,9 @@ export function readDefinition(source: string): Parsed<Definition> {
     if (isNode(node) && node.range) return path.length > 0 ? lineAt(node.range[0]) : undefined;
     return path.length > 0 ? lineOf(path.slice(0, -1)) : undefined;
   };
-  const parsed = tryParse(Definition, JSON.parse(json), "The definition", lineOf);
+  const draft = JSON.parse(json) as Json;
+  const unknownMetrics = copyFromCatalogue(draft, catalogue);
+  if (unknownMetrics.length > 0) return { errors: unknownMetrics };
+  const parsed = tryParse(Definition, draft, "The definition", lineOf);
   return parsed.errors ? parsed : { value: complete(parsed.value) };
 }

@@ -1,6 +1,16 @@
-import type { AbDefinition, Metric } from "@/lib/contracts/definition";
+import type { AbDefinition } from "@/lib/contracts/definition";
+import type { Metric } from "@/lib/contracts/metric";
+import { durationMs } from "@/lib/contracts/primitives";
 import type { Action, Check, Criterion, Finding, Outcome, Recommendation } from "@/lib/contracts/record";
-import { formatInterval, formatList, formatValue, NO_ESTIMATE, scalesOf } from "@/lib/contracts/wording";
+import {
+  formatDuration,
+  formatInterval,
+  formatList,
+  formatValue,
+  nameOf,
+  NO_ESTIMATE,
+  scalesOf,
+} from "@/lib/contracts/wording";
 import { hasMargin, primaryOf } from "./planning";
 import { investigation } from "./recommend";
 
@@ -17,15 +27,31 @@ function outcomeOf(finding: Finding): Outcome {
 
 function describe(metric: Metric, finding: Finding): string {
   if (finding.status !== "estimated")
-    return `${metric.key} has no estimate (${NO_ESTIMATE[finding.status].toLowerCase()})`;
+    return `${nameOf(metric)} has no estimate (${NO_ESTIMATE[finding.status].toLowerCase()})`;
   const { effect, lift, margin } = finding;
   const scale = margin?.scale === "lift" ? "change" : scalesOf(metric).effect;
   const interval = margin?.scale === "lift" ? lift : effect;
-  if (!interval) return `${metric.key} has no relative change, since the control's value is too near zero`;
-  return `${metric.key} changed by ${formatInterval(interval, scale)}${margin ? ` against a margin of ${formatValue(margin.boundary, scale)}` : ""}`;
+  if (!interval) return `${nameOf(metric)} has no interval for its relative change`;
+  return `${nameOf(metric)} changed by ${formatInterval(interval, scale)}${margin ? ` against a margin of ${formatValue(margin.boundary, scale)}` : ""}`;
 }
 
-function assess(definition: AbDefinition, variant: string, allFindings: Finding[]): Assessment {
+function runtimeCriteria({ plan }: AbDefinition, variant: string, exposureDays: number | null): Criterion[] {
+  if (!plan.minimumRuntime) return [];
+  const span =
+    exposureDays === null ? "the exposures carry no times" : `the exposures span ${exposureDays.toFixed(1)} days`;
+  const isOver = (exposureDays ?? 0) * durationMs("1d") >= durationMs(plan.minimumRuntime);
+  const message = `${span}, and the plan needs ${formatDuration(plan.minimumRuntime)}`;
+  return [
+    { key: "runtime", variant, title: "The test ran long enough", status: isOver ? "pass" : "inconclusive", message },
+  ];
+}
+
+function assess(
+  definition: AbDefinition,
+  variant: string,
+  allFindings: Finding[],
+  exposureDays: number | null,
+): Assessment {
   const primary = primaryOf(definition)!;
   const findings = allFindings.filter((finding) => finding.variant === variant);
   const overall = ({ key }: Metric): Finding => findings.find(({ metric, segment }) => metric === key && !segment)!;
@@ -37,10 +63,13 @@ function assess(definition: AbDefinition, variant: string, allFindings: Finding[
     message: describe(metric, overall(metric)),
   });
 
-  const main = criterion(primary, hasMargin(primary) ? `${primary.key} is not worse` : `${primary.key} improves`);
+  const main = criterion(
+    primary,
+    hasMargin(primary) ? `${nameOf(primary)} is not worse` : `${nameOf(primary)} improves`,
+  );
   const guardrails = definition.metrics
     .filter(({ role }) => role === "guardrail")
-    .map((metric) => criterion(metric, `${metric.key} stays within its margin`));
+    .map((metric) => criterion(metric, `${nameOf(metric)} stays within its margin`));
   const registered = findings.filter(
     ({ metric, segment }) => metric === primary.key && segment && !segment.exploratory,
   );
@@ -58,7 +87,8 @@ function assess(definition: AbDefinition, variant: string, allFindings: Finding[
           )
         : `${registered.filter(({ status }) => status === "estimated").length} of ${registered.length} segments have an estimate, and none shows clear harm`,
   };
-  const criteria = [main, ...guardrails, ...(registered.length > 0 ? [segments] : [])];
+  const runtime = runtimeCriteria(definition, variant, exposureDays);
+  const criteria = [main, ...guardrails, ...runtime, ...(registered.length > 0 ? [segments] : [])];
 
   const finding = overall(primary);
   const sign = primary.better === "higher" ? 1 : -1;
@@ -70,7 +100,7 @@ function assess(definition: AbDefinition, variant: string, allFindings: Finding[
   const verdict = (action: Action, reason: string): Assessment => ({ variant, action, reason, gain, criteria });
 
   const failed = criteria.find(({ status }) => status === "fail");
-  const open = guardrails.find(({ status }) => status !== "pass");
+  const open = [...guardrails, ...runtime].find(({ status }) => status !== "pass");
   if (failed)
     return verdict(
       "reject",
@@ -82,7 +112,7 @@ function assess(definition: AbDefinition, variant: string, allFindings: Finding[
   }
   if (bestCase < minimum) return verdict("reject", `${main.message}, which even at best is less than ${worthwhile}`);
   if (open && main.status === "pass")
-    return verdict("gather_more", `${main.message}, but a guardrail is unsettled: ${open.message}`);
+    return verdict("gather_more", `${main.message}, but one criterion is unsettled: ${open.message}`);
   return verdict("gather_more", `${main.message}, which settles nothing yet`);
 }
 
@@ -91,12 +121,13 @@ export function recommendAb(
   definition: AbDefinition,
   checks: Check[],
   findings: Finding[],
+  exposureDays: number | null,
 ): { recommendation: Recommendation; actions: Map<string, Action> } {
   const treatments = definition.variants.slice(1).map(({ key }) => key);
   const untrusted = investigation(checks);
   if (untrusted) return { recommendation: untrusted, actions: new Map(treatments.map((key) => [key, "investigate"])) };
 
-  const assessments = treatments.map((variant) => assess(definition, variant, findings));
+  const assessments = treatments.map((variant) => assess(definition, variant, findings, exposureDays));
   const preference: Action[] = ["ship", "gather_more", "reject"];
   const { action, variant, reason } = assessments.toSorted(
     (first, second) => preference.indexOf(first.action) - preference.indexOf(second.action) || second.gain - first.gain,

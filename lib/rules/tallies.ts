@@ -1,5 +1,5 @@
 import type { Tally } from "@/lib/contracts/record";
-import { sum } from "@/lib/stats/distributions";
+import { sum } from "@/lib/stats/arithmetic";
 
 type Counted<State> = { state: State; count?: number; weight?: number };
 

@@ -1,6 +1,6 @@
 import type { Interval } from "@/lib/contracts/primitives";
 import type { OrUnsupported } from "./comparison";
-import { sum } from "./distributions";
+import { sum } from "./arithmetic";
 
 /** The classes that a judge and a person gave one pair, and the pair's design weight. */
 export type Rating = { judge: number; human: number; weight: number };

@@ -2,6 +2,7 @@ import betaQuantile from "@stdlib/stats-base-dists-beta-quantile";
 import normalCdf from "@stdlib/stats-base-dists-normal-cdf";
 import normalQuantile from "@stdlib/stats-base-dists-normal-quantile";
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
+import { clamp } from "./arithmetic";
 
 export function probit(probability: number): number {
   return normalQuantile(probability, 0, 1);
@@ -34,14 +35,4 @@ export function exactLimits(events: number, trials: number, z: number): { lower:
     lower: events <= 0 ? 0 : betaQuantile(tail, events, trials - events + 1),
     upper: events >= trials ? 1 : betaQuantile(1 - tail, events + 1, trials - events),
   };
-}
-
-export function clamp(value: number, low: number, high: number): number {
-  return Math.min(high, Math.max(low, value));
-}
-
-export function sum<Item>(items: Iterable<Item>, valueOf: (item: Item) => number): number {
-  let total = 0;
-  for (const item of items) total += valueOf(item);
-  return total;
 }

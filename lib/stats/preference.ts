@@ -1,7 +1,8 @@
 import { inverse, Matrix } from "ml-matrix";
 import type { Interval } from "@/lib/contracts/primitives";
 import type { OrUnsupported } from "./comparison";
-import { clamp, skewedCritical, sum, upperTail } from "./distributions";
+import { clamp, sum } from "./arithmetic";
+import { skewedCritical, upperTail } from "./distributions";
 
 export const MIN_LABELS = 50;
 export const MIN_THREADS = 25;

@@ -1,5 +1,6 @@
 import type { Comparison } from "./comparison";
-import { clamp, probit, upperTail } from "./distributions";
+import { bisect, clamp } from "./arithmetic";
+import { probit, upperTail } from "./distributions";
 
 export type Binomial = { units: number; events: number };
 
@@ -8,16 +9,6 @@ type Hypothesis = { ratio: number; difference: number };
 
 const SMALL_ARM = 100;
 const LOG_RATIO_LIMIT = 30;
-
-/** The point between `inside` and `outside` at which `holds` stops being true. */
-function bisect(inside: number, outside: number, holds: (value: number) => boolean): number {
-  for (let step = 0; step < 64; step++) {
-    const middle = (inside + outside) / 2;
-    if (holds(middle)) inside = middle;
-    else outside = middle;
-  }
-  return inside;
-}
 
 function logLikelihoodSlope({ units, events }: Binomial, rate: number): number {
   return (events > 0 ? events / rate : 0) - (events < units ? (units - events) / (1 - rate) : 0);

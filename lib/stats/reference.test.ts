@@ -3,12 +3,13 @@ import { ratioSums } from "@/test/in-memory-sums";
 import { casesOf, expectClose, limits, Z } from "@/test/reference-cases";
 import { agreement, cohensKappa, ordinalAlpha, positionEffect, wilson } from "./agreement";
 import { exactLimits } from "./distributions";
+import { compareFewUnits } from "./few-units";
 import { estimatePreference } from "./preference";
 import { inclusionProbability, inPriorityOrder } from "./priority-sample";
 import { compareProportions, score } from "./proportions";
 import { compareRatios } from "./ratios";
 import { isMismatch, logEvidenceOfMismatch } from "./sample-ratio";
-import { unitsForMeans, unitsForProportions } from "./sample-size";
+import { powerAt, sampleFor, signalOfMeans, signalOfProportions } from "./sample-size";
 
 const arms = ({ x1, n1, x0, n0 }) => [
   { events: x1, units: n1 },
@@ -53,9 +54,10 @@ test.each(casesOf("srm"))("sample ratio: $name", ({ input, expected, tolerance }
 });
 
 test.each([...casesOf("sampleSizeBinary"), ...casesOf("sampleSizeMean")])("sample size: $name", (reference) => {
-  const { p0, p1, sd, effect, ...design } = { alpha: 0.05, ...reference.input };
-  const units = sd ? unitsForMeans(sd, effect, design) : unitsForProportions(p0, p1, design);
-  expectClose(units, reference.expected.treatmentUnits, reference.tolerance);
+  const { p0, p1, sd, effect, controlPerTreatment: k, power } = reference.input;
+  const signal = sd ? signalOfMeans(sd, effect, k) : signalOfProportions(p0, p1, k);
+  expectClose(sampleFor(signal, 0.05, power), reference.expected.treatmentUnits, reference.tolerance);
+  expectClose(powerAt(signal, 0.05, reference.expected.treatmentUnits), power, reference.tolerance);
 });
 
 test.each(casesOf("wilson"))("Wilson interval: $name", ({ input, expected, tolerance }) => {
@@ -109,4 +111,16 @@ test.each(casesOf("position"))("position effect: $name", ({ input, expected }) =
     second: input.scoreWhenCandidateSecond[i],
   }));
   expect(positionEffect(orders)).toEqual(expected);
+});
+
+test.each(casesOf("fewUnits"))("few units: $name", ({ input, expected, tolerance }) => {
+  const result = compareFewUnits(input.treatment, input.control, Z);
+  expect(result.status).toBe(expected.status ?? "estimated");
+  if (expected.status) return;
+  expectClose(limits(result.effect), expected.interval, tolerance);
+  expectClose(
+    limits(compareFewUnits(input.control, input.treatment, Z).effect),
+    [-expected.interval[1], -expected.interval[0]],
+    tolerance,
+  );
 });

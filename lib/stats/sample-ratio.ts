@@ -1,5 +1,5 @@
 import logGamma from "@stdlib/math-base-special-gammaln";
-import { sum } from "./distributions";
+import { sum } from "./arithmetic";
 
 const PRIOR_UNITS = 100;
 

@@ -63,12 +63,13 @@ test("every unit and every outcome ends in a named state", async () => {
   const record = await recordOf(await stopped(version));
 
   expect(result).toMatchObject({ rows: 7, accepted: 6, duplicates: 1, notes: [expect.stringContaining('"typo"')] });
-  expect(countsOf(record, "units")).toEqual({ analysed: 1, several_arms: 1 });
+  expect(countsOf(record, "units")).toEqual({ analysed: 1, several_arms: 1, ineligible: 0 });
   expect(countsOf(record, "outcomes")).toEqual({
     counted: 1,
     early: 1,
     late: 1,
     several_arms: 1,
+    ineligible: 0,
     unexposed: 1,
     unused: 1,
   });

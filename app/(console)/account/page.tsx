@@ -11,7 +11,7 @@ export default signedInPage(async (actor) => (
       {actor.email} · {actor.roles.join(", ")}
     </PageHeader>
     <Card flush title="Personal tokens" hint="A token acts as you. The command line reads it from DOCKET_TOKEN.">
-      <TokenTable caption="Personal tokens" path="tokens" tokens={await listTokens(actor)} />
+      <TokenTable caption="Personal tokens" path="tokens" tokens={await listTokens(actor, "personal")} />
     </Card>
     <Card title="Password" hint="Changing it signs you out everywhere.">
       <PasswordForm />

@@ -1,11 +1,13 @@
 import { signedInPage } from "@/app/signed-in";
 import { InviteButton, ManageButton } from "@/components/people/person-dialogs";
 import { PolicyForm } from "@/components/people/policy-form";
+import { TokenTable } from "@/components/people/token-table";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { Table } from "@/components/ui/table";
 import { listPeople } from "@/lib/accounts/people";
+import { listTokens } from "@/lib/accounts/tokens";
 import { readPolicy } from "@/lib/accounts/workspace";
 
 export default signedInPage(async (actor) => {
@@ -29,8 +31,8 @@ export default signedInPage(async (actor) => {
               {person.name !== person.email && <div className="text-muted text-xs">{person.email}</div>}
             </div>,
             person.roles.join(", "),
-            <Badge key="status" tone={person.active ? "good" : "neutral"}>
-              {person.active ? (person.hasPassword ? "Active" : "Active, no password") : "Deactivated"}
+            <Badge key="status" tone={person.active && person.hasSignedUp ? "good" : "neutral"}>
+              {person.active ? (person.hasSignedUp ? "Active" : "Invited") : "Deactivated"}
             </Badge>,
             <ManageButton key={person.id} person={person} />,
           ])}
@@ -38,6 +40,13 @@ export default signedInPage(async (actor) => {
       </Card>
       <Card title="Workspace policy" hint="A version keeps the policy that was in force when it was submitted.">
         <PolicyForm {...await readPolicy()} />
+      </Card>
+      <Card
+        flush
+        title="Ingest keys"
+        hint="A key identifies an application, not a person, and can read no experiment. Live traffic, which they are for, is not in this release."
+      >
+        <TokenTable caption="Ingest keys" path="ingest-keys" tokens={await listTokens(actor, "ingest")} />
       </Card>
     </>
   );

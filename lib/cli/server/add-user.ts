@@ -22,7 +22,7 @@ export async function addUser(email: string, { roles, name, data, printToken }: 
     const person = known
       ? await changeAccess(null, known.id, { roles: invitation.roles, active: true })
       : await addPerson(null, invitation);
-    if (printToken) console.log((await createToken(person, "Command line")).token);
+    if (printToken) console.log((await createToken(person, "personal", "Command line")).token);
     else console.log(settings().DOCKET_PUBLIC_URL + (await issuePasswordLink(null, person.id)));
   } finally {
     await close();

@@ -2,7 +2,7 @@ import { type AbDefinition, slicesOf } from "@/lib/contracts/definition";
 import { durationMs } from "@/lib/contracts/primitives";
 import type { Transaction } from "@/lib/platform/database";
 import type { AbCounts } from "@/lib/rules/ab-checks";
-import { longestWindows } from "./ab-tables";
+import { anyRule, longestWindows } from "./ab-tables";
 
 type ArmCount<Group> = { group: Group; arm: number; units: number };
 
@@ -25,17 +25,28 @@ export async function countAb(tx: Transaction, definition: AbDefinition, stopped
   const hours = await tx.$queryRaw<ArmCount<string>[]>`
     SELECT to_char(exposed_at, 'YYYY-MM-DD HH24:00') AS group, arm, count(*)::int AS units
     FROM unit WHERE arm IS NOT NULL AND exposed_at IS NOT NULL GROUP BY 1, 2 ORDER BY 1`;
-  const [units] = await tx.$queryRaw<[Pick<AbCounts, "inSeveralArms" | "untimed" | "interrupted">]>`
-    SELECT count(*) FILTER (WHERE arm IS NULL)::int AS "inSeveralArms",
+  const [units] = await tx.$queryRaw<
+    [Pick<AbCounts, "inSeveralArms" | "ineligible" | "untimed" | "interrupted" | "exposureDays">]
+  >`
+    SELECT count(*) FILTER (WHERE state = 'several_arms')::int AS "inSeveralArms",
+      count(*) FILTER (WHERE state = 'ineligible')::int AS ineligible,
+      date_part('epoch', max(exposed_at) - min(exposed_at)) / 86400 AS "exposureDays",
       count(*) FILTER (WHERE exposed_at IS NULL)::int AS untimed,
       count(*) FILTER (WHERE ${longestWindowMs > 0} AND exposed_at > ${new Date(stoppedAt.getTime() - longestWindowMs)})::int AS interrupted
     FROM unit`;
   const outcomes = await tx.$queryRaw<AbCounts["outcomes"]>`
     SELECT CASE WHEN window_ms IS NOT NULL THEN name END AS event, to_char(time, 'YYYY-MM-DD') AS day, count(*)::int AS count,
-      CASE WHEN window_ms IS NULL THEN 'unused' WHEN slices IS NULL THEN 'unexposed' WHEN arm IS NULL THEN 'several_arms'
+      CASE WHEN window_ms IS NULL THEN 'unused' WHEN state IS NULL THEN 'unexposed' WHEN state <> 'analysed' THEN state
         WHEN delay_ms < 0 THEN 'early' WHEN delay_ms >= window_ms::float8 THEN 'late' ELSE 'counted' END AS state
     FROM event LEFT JOIN json_each_text(${JSON.stringify(windows)}::json) AS windows (name, window_ms) USING (name)
     GROUP BY 1, 2, 4`;
+
+  const exclusions: AbCounts["exclusions"] = [];
+  for (const metric of definition.metrics.filter(({ exclude }) => exclude.length > 0)) {
+    const query = `SELECT count(*)::int FROM unit WHERE arm IS NOT NULL AND ${anyRule("$1", "holds")}`;
+    const [{ count }] = await tx.$queryRawUnsafe<[{ count: number }]>(query, JSON.stringify(metric.exclude));
+    exclusions.push({ metric, count });
+  }
 
   const unitsBySlice = byArm(slices, arms);
   const unitsIn = (slice: number): number[] => unitsBySlice.get(slice) ?? Array<number>(arms).fill(0);
@@ -45,5 +56,6 @@ export async function countAb(tx: Transaction, definition: AbDefinition, stopped
     slices: slicesOf(definition).map((slice, index) => ({ ...slice, units: unitsIn(index + 1) })),
     hours: [...byArm(hours, arms)].map(([hour, counts]) => ({ hour, units: counts })),
     outcomes,
+    exclusions,
   };
 }

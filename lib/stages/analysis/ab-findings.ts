@@ -1,17 +1,20 @@
-import { type AbDefinition, eventsOf, type Metric, slicesOf } from "@/lib/contracts/definition";
+import { type AbDefinition, slicesOf } from "@/lib/contracts/definition";
+import { eventsOf, type Metric } from "@/lib/contracts/metric";
 import type { EstimatedFinding, Finding } from "@/lib/contracts/record";
 import type { Transaction } from "@/lib/platform/database";
 import { readEffect } from "@/lib/rules/boundaries";
 import { alphaPerTreatment, familySize } from "@/lib/rules/planning";
-import type { Comparison } from "@/lib/stats/comparison";
+import { type Comparison, MIN_UNITS } from "@/lib/stats/comparison";
 import { criticalValue } from "@/lib/stats/distributions";
+import { compareFewUnits } from "@/lib/stats/few-units";
 import { type Binomial, compareProportions } from "@/lib/stats/proportions";
 import { compareQuantiles } from "@/lib/stats/quantiles";
 import { compareRatios, type RatioSums } from "@/lib/stats/ratios";
 import { eventValues, unitValues } from "./ab-tables";
-import { cellOf, findQuantiles, NO_UNITS, sumRatios } from "./aggregates";
+import { cellOf, findQuantiles, listRatios, NO_UNITS, sumRatios } from "./aggregates";
 
-type Compare = (slice: number, arm: number) => Comparison & Pick<EstimatedFinding, "sums">;
+type Compared = Comparison & Pick<EstimatedFinding, "sums" | "fewUnits">;
+type Compare = (slice: number, arm: number, z: number) => Compared | Promise<Compared>;
 
 async function comparer(tx: Transaction, metric: Metric, zOf: (slice: number) => number): Promise<Compare> {
   if (metric.type === "quantile") {
@@ -22,20 +25,27 @@ async function comparer(tx: Transaction, metric: Metric, zOf: (slice: number) =>
         variant: { ...variant?.sums, ...variant?.interval },
         control: { ...control?.sums, ...control?.interval },
       };
-      return { ...compareQuantiles(variant?.interval ?? null, control?.interval ?? null), sums };
+      return { ...compareQuantiles(variant?.interval ?? null, control?.interval ?? null), sums, fewUnits: false };
     };
   }
 
-  const cells = await sumRatios(tx, unitValues(metric));
-  const sumsOf = (slice: number, arm: number): RatioSums => cellOf(cells, slice, arm)?.sums ?? NO_UNITS;
-  return (slice, arm) => {
-    if (metric.type !== "proportion") {
-      const sums = { variant: sumsOf(slice, arm), control: sumsOf(slice, 0) };
-      return { ...compareRatios(sums.variant, sums.control, zOf(slice)), sums };
+  const source = unitValues(metric);
+  const cells = await sumRatios(tx, source);
+  return async (slice, arm, z) => {
+    const [variant, control] = [cellOf(cells, slice, arm)?.sums ?? NO_UNITS, cellOf(cells, slice, 0)?.sums ?? NO_UNITS];
+    if (metric.type === "proportion") {
+      const binomial = ({ units, sumY }: RatioSums): Binomial => ({ units, events: sumY });
+      const sums = { variant: binomial(variant), control: binomial(control) };
+      return { ...compareProportions(sums.variant, sums.control, z), sums, fewUnits: false };
     }
-    const binomial = ({ units, sumY }: RatioSums): Binomial => ({ units, events: sumY });
-    const sums = { variant: binomial(sumsOf(slice, arm)), control: binomial(sumsOf(slice, 0)) };
-    return { ...compareProportions(sums.variant, sums.control, zOf(slice)), sums };
+
+    const sums = { variant, control };
+    const fewest = Math.min(variant.unitsWithData, control.unitsWithData);
+    if (fewest >= MIN_UNITS || fewest < 2 || variant.unitsBelowZero + control.unitsBelowZero > 0) {
+      return { ...compareRatios(variant, control, z), sums, fewUnits: false };
+    }
+    const valuesIn = (each: number): Promise<number[]> => listRatios(tx, source, { slice, arm: each });
+    return { ...compareFewUnits(await valuesIn(arm), await valuesIn(0), z), sums, fewUnits: true };
   };
 }
 
@@ -49,15 +59,17 @@ export async function findEffects(
   const alphaOf = (slice: number): number =>
     alphaPerTreatment(definition) / familySize(definition, segments[slice] ?? null);
 
+  const zOf = (slice: number): number => criticalValue(alphaOf(slice));
+
   const findings: Finding[] = [];
   for (const metric of definition.metrics) {
     // A guardrail whose event was never logged would otherwise pass, with zero incidents in both arms.
     const isSilent = eventsOf(metric).some((event) => silentEvents.includes(event));
-    const compare = withhold || isSilent ? null : await comparer(tx, metric, (slice) => criticalValue(alphaOf(slice)));
+    const compare = withhold || isSilent ? null : await comparer(tx, metric, zOf);
     for (const [slice, segment] of segments.entries()) {
       for (const [arm, variant] of [...definition.variants.entries()].slice(1)) {
         const subject = { metric: metric.key, variant: variant.key, segment };
-        const comparison = compare?.(slice, arm);
+        const comparison = await compare?.(slice, arm, zOf(slice));
         findings.push(
           comparison?.status === "estimated"
             ? { ...subject, ...comparison, ...readEffect(metric, comparison), confidence: 1 - alphaOf(slice) }

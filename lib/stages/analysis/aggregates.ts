@@ -46,6 +46,16 @@ export async function sumRatios(
   return rows.map(({ slice, arm, ...sums }) => ({ slice, arm, sums }));
 }
 
+/** Each unit's own ratio in one cell, in order. */
+export async function listRatios(
+  tx: Transaction,
+  { sql, values = [] }: Source,
+  { slice, arm }: Cell,
+): Promise<number[]> {
+  const query = `SELECT y / d AS ratio FROM (${sql}) source WHERE slice = ${slice} AND arm = ${arm} AND d > 0 ORDER BY 1`;
+  return (await tx.$queryRawUnsafe<{ ratio: number }[]>(query, ...values)).map(({ ratio }) => ratio);
+}
+
 export type QuantileCell = Cell & { sums: TailSums; interval: Interval | null };
 
 /** `source` gives (slice, arm, unit, value, weight), one row a value. `zOf` is a slice's critical value. */

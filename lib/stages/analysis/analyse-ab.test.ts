@@ -36,7 +36,7 @@ test("SQL agrees with plain arithmetic for means, averages and ratios", async ()
     y: fc.option(fc.integer({ min: -20, max: 100 })),
     d: fc.option(fc.integer({ min: 0, max: 5 })),
   });
-  const arm = fc.array(fc.array(event, { minLength: 1, maxLength: 4 }), { minLength: 30, maxLength: 45 });
+  const arm = fc.array(fc.array(event, { minLength: 1, maxLength: 4 }), { minLength: 45, maxLength: 60 });
   const definition = () =>
     measuring(
       metric({ type: "mean" }),
@@ -66,7 +66,7 @@ test("SQL agrees with plain arithmetic for means, averages and ratios", async ()
 test.each([
   ["constant values", 40, () => 0.1, "no_variation"],
   ["one unit an arm", 1, (i) => i, "insufficient_data"],
-  ["too few units for a large-sample interval", 29, (i) => i, "insufficient_data"],
+  ["too few units for any assignment to be surprising", 3, (i) => i, "insufficient_data"],
 ])("%s gives a named status and no numbers", async (_name, size, valueOf, status) => {
   const { findings } = await analyse(
     measuring(metric({ type: "mean" })),

@@ -4,7 +4,7 @@ import type { Transaction } from "@/lib/platform/database";
 import { checkAb, silentEvents, tallyAb } from "@/lib/rules/ab-checks";
 import { plannedShares } from "@/lib/rules/planning";
 import { recommendAb } from "@/lib/rules/recommend-ab";
-import { sum } from "@/lib/stats/distributions";
+import { sum } from "@/lib/stats/arithmetic";
 import { countAb } from "./ab-counts";
 import { findEffects } from "./ab-findings";
 import { buildAbTables } from "./ab-tables";
@@ -22,7 +22,7 @@ export async function analyseAb(
     withhold: checks.some(({ status }) => status === "fail"),
     silentEvents: silentEvents(definition, counts),
   });
-  const { recommendation, actions } = recommendAb(definition, checks, findings);
+  const { recommendation, actions } = recommendAb(definition, checks, findings, counts.exposureDays);
 
   const named = (units: number[]): Record<string, number> =>
     Object.fromEntries(definition.variants.map(({ key }, arm) => [key, units[arm]!]));
@@ -33,6 +33,7 @@ export async function analyseAb(
     recommendation,
     tallies: tallyAb(counts),
     units: named(counts.units),
+    exposureDays: counts.exposureDays,
     arms: definition.variants.map(({ key }, arm) => ({
       variant: key,
       share: counts.units[arm]! / (sum(counts.units, Number) || 1),

@@ -19,7 +19,7 @@ const PAIR_STATES: Record<PairState, string> = {
   production_failed: "Production failed: a win",
   both_failed: "Both failed: a tie",
   unknown: "A run never reported",
-  excluded: "Excluded before sampling",
+  excluded: "Excluded, or not eligible",
 };
 
 const LABEL_OUTCOMES: Record<HumanLabel["outcome"], string> = {

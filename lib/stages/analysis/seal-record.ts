@@ -40,6 +40,6 @@ export function sealRecord(versionId: string, now: Date = new Date()): Promise<v
       data: { versionId, look: record.look.number, digest, document, action, summary, sealedAt: now },
     });
     await moveVersion(tx, version, "analyzed");
-    await audit(tx, null, { type: "record.sealed", version, digest, action });
+    await audit(tx, null, { type: "record.sealed", version, digest, previous: record.seal.previous, action });
   }, LONG_WORK);
 }

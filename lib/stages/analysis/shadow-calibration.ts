@@ -2,7 +2,8 @@ import type { JudgeReport } from "@/lib/contracts/record";
 import { plural } from "@/lib/contracts/wording";
 import { type JudgeView, scoreOf, viewOfJudge } from "@/lib/rules/verdicts";
 import { agreement, cohensKappa, ordinalAlpha, positionEffect, type Rating } from "@/lib/stats/agreement";
-import { criticalValue, sum } from "@/lib/stats/distributions";
+import { sum } from "@/lib/stats/arithmetic";
+import { criticalValue } from "@/lib/stats/distributions";
 import { MIN_LABELS } from "@/lib/stats/preference";
 import { type LabelledPair, SCORE_BY_RULE } from "./shadow-preference";
 

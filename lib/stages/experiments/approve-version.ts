@@ -4,7 +4,7 @@ import { conflict, type Reason, refuseIf } from "@/lib/contracts/refusal";
 import type { Approval } from "@/lib/contracts/requests";
 import type { Version, VersionRef } from "@/lib/contracts/version";
 import { audit } from "@/lib/platform/audit";
-import { warningsOf } from "@/lib/rules/check-definition";
+import { checkPlan } from "@/lib/rules/plan-checks/check-plan";
 import { actOnVersion, including, moveVersion } from "../lifecycle/change-version";
 
 function whyUninformed(version: Version, warnings: PlanIssue[], { digest, acknowledge }: Approval): Reason | null {
@@ -19,7 +19,7 @@ function whyUninformed(version: Version, warnings: PlanIssue[], { digest, acknow
 
 export function approveVersion(actor: Actor, ref: VersionRef, approval: Approval): Promise<Version> {
   return actOnVersion(actor, ref, "approve", async (tx, version) => {
-    const warnings = warningsOf(version.definition);
+    const { warnings } = checkPlan(version.definition);
     refuseIf(whyUninformed(version, warnings, approval));
 
     const { id: versionId, round, digest } = version;

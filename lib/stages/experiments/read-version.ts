@@ -40,14 +40,14 @@ async function timeline(versionId: string, blind: boolean): Promise<VersionView[
   const people = await db.user.findMany({
     where: { email: { in: [...new Set(entries.flatMap(({ actor }) => actor ?? []))] } },
   });
-  return entries.map(({ number, time, actor, type, detail }) => ({
+  return entries.map(({ number, time, actor, type, comment }) => ({
     number,
     at: time.toISOString(),
     by: people.find(({ email }) => email === actor)?.name ?? "Docket",
     type: type as AuditType,
     did: AUDIT_PHRASES[type as AuditType],
     // A comment may well quote a configuration.
-    comment: blind ? null : ((detail as { comment?: string }).comment ?? null),
+    comment: blind ? null : comment,
   }));
 }
 

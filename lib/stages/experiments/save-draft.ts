@@ -1,8 +1,8 @@
 import { refuseFields } from "@/lib/contracts/parse";
 import type { Actor } from "@/lib/contracts/people";
-import { conflict, type Reason, refuseIf } from "@/lib/contracts/refusal";
+import { conflict, type Reason, Refusal, refuseIf } from "@/lib/contracts/refusal";
 import type { Draft } from "@/lib/contracts/requests";
-import { isEditable, type Version } from "@/lib/contracts/version";
+import { isEditable, type Saved, type Version } from "@/lib/contracts/version";
 import { audit } from "@/lib/platform/audit";
 import { db } from "@/lib/platform/database";
 import { canonicalJson, digestOfText } from "@/lib/platform/digest";
@@ -10,50 +10,78 @@ import { whyLacksRole } from "@/lib/rules/permissions";
 import { readDefinition } from "@/lib/rules/read-definition";
 import { including, moveVersion } from "../lifecycle/change-version";
 import { lockExperiment, newestVersion, toVersion, WITH_APPROVALS } from "../lifecycle/find-version";
+import { readCatalogue } from "./catalogue";
 
-function whyStale(key: string, newest: Version | null, revision: Draft["revision"]): Reason | null {
+function whyStale(key: string, newest: Version | null, revision: Draft["revision"], lastEditor = ""): Reason | null {
   if (revision === undefined || revision === (newest?.revision ?? null)) return null;
-  return revision === null || !newest
-    ? conflict("key-taken", `Another experiment has the key ${key}, or this one's key was changed. Choose another key.`)
-    : conflict("edited-meanwhile", `Someone else changed ${key} while you were editing it. Nothing was overwritten.`);
+  if (revision === null) return conflict("key-taken", `There is already an experiment ${key}. Choose another key.`);
+  if (!newest) return conflict("key-changed", "An experiment keeps its key. Clone it to get one with another.");
+  return conflict(
+    "edited-meanwhile",
+    `${lastEditor} changed ${key} while you were editing it. Nothing was overwritten.`,
+  );
+}
+
+/** Applying the same file again is harmless. A new comment is saved in a draft, and is not worth voiding an approval. */
+function changesNothing(newest: Version, { digest, source }: Pick<Version, "digest" | "source">): boolean {
+  if (newest.digest !== digest) return false;
+  return newest.state === "draft" ? newest.source === source : isEditable(newest.state) || newest.state === "running";
 }
 
 /** Edits the newest version, which voids its approvals. Once that has been launched, a change is a new version. */
-export async function saveDraft(actor: Actor, { source, revision }: Draft): Promise<Version> {
+export async function saveDraft(
+  actor: Actor,
+  { source, revision, autosave }: Draft,
+): Promise<Version & Pick<Saved, "overwrote">> {
   refuseIf(whyLacksRole(actor, "owner"));
-  const { value: definition, errors } = readDefinition(source);
+  const { value: definition, errors } = readDefinition(source, await readCatalogue());
   if (errors) refuseFields("invalid-definition", errors);
 
   const { key, kind, title } = definition;
   const canonical = canonicalJson(definition);
-  const digest = digestOfText(canonical);
+  const text = { definition: canonical, source, digest: digestOfText(canonical) };
 
   return db.$transaction(async (tx) => {
     await lockExperiment(tx, key);
     const newest = await newestVersion(tx, { key });
-    refuseIf(whyStale(key, newest, revision));
+    const lastEditor = newest && (await tx.revision.findUniqueOrThrow({ where: { id: newest.revision } }).user());
+    refuseIf(whyStale(key, newest, revision, lastEditor?.name));
+    if (autosave && newest?.state !== "draft") {
+      throw new Refusal(
+        conflict(
+          "no-longer-draft",
+          "This is no longer a draft, so your edit was not saved by itself. Saving it voids any approvals.",
+        ),
+      );
+    }
+    if (newest && changesNothing(newest, text)) return { ...newest, overwrote: null };
 
-    const isInPlace = newest && isEditable(newest.state);
-    const isLive = isInPlace || newest?.state === "running";
-    const isRewording = newest?.state === "draft" && newest.source !== source;
-    if (newest?.digest === digest && isLive && !isRewording) return newest;
+    await tx.experiment.createMany({ data: { key }, skipDuplicates: true });
+    const saved = await tx.revision.create({ data: { ...text, key, userId: actor.id } });
+    const content = { ...text, kind, title, revision: saved.id };
 
-    const content = { definition: canonical, source, digest, kind, title, revision: (newest?.revision ?? 0) + 1 };
-    if (isInPlace) {
+    if (newest && isEditable(newest.state)) {
       const editors = {
         editorIds: including(newest.editorIds, actor),
         insiderIds: including(newest.insiderIds, actor),
       };
       const version = await moveVersion(tx, newest, "draft", { ...content, ...editors });
-      await audit(tx, actor, { type: "version.edited", version, digest, voidedApprovals: newest.approverIds.length });
-      return version;
+      await audit(tx, actor, {
+        type: "version.edited",
+        version,
+        digest: text.digest,
+        voidedApprovals: newest.approverIds.length,
+      });
+      return {
+        ...version,
+        overwrote: revision === undefined && lastEditor && lastEditor.id !== actor.id ? lastEditor.name : null,
+      };
     }
 
     const authorship = { ownerId: actor.id, editorIds: [actor.id], insiderIds: [actor.id] };
-    const experiment = { connectOrCreate: { where: { key }, create: { key } } };
-    const data = { ...content, ...authorship, experiment, number: (newest?.number ?? 0) + 1 };
+    const data = { ...content, ...authorship, key, number: (newest?.number ?? 0) + 1 };
     const version = toVersion(await tx.version.create({ data, include: WITH_APPROVALS }));
-    await audit(tx, actor, { type: "version.drafted", version, digest });
-    return version;
+    await audit(tx, actor, { type: "version.drafted", version, digest: text.digest });
+    return { ...version, overwrote: null };
   });
 }

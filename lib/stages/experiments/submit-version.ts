@@ -2,12 +2,12 @@ import type { Actor } from "@/lib/contracts/people";
 import { invalid, Refusal } from "@/lib/contracts/refusal";
 import type { Version, VersionRef } from "@/lib/contracts/version";
 import { audit } from "@/lib/platform/audit";
-import { checkDefinition } from "@/lib/rules/check-definition";
+import { checkPlan } from "@/lib/rules/plan-checks/check-plan";
 import { actOnVersion, moveVersion } from "../lifecycle/change-version";
 
 export function submitVersion(actor: Actor, ref: VersionRef): Promise<Version> {
   return actOnVersion(actor, ref, "submit", async (tx, version) => {
-    const errors = checkDefinition(version.definition).filter(({ level }) => level === "error");
+    const { errors } = checkPlan(version.definition);
     if (errors.length > 0) {
       throw new Refusal(invalid("unsound-plan", errors.map(({ message }) => message).join("\n")), errors);
     }

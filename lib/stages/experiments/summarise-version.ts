@@ -1,15 +1,6 @@
 import type { Version, VersionSummary } from "@/lib/contracts/version";
-import { checkDefinition } from "@/lib/rules/check-definition";
+import { checkPlan } from "@/lib/rules/plan-checks/check-plan";
 
 export function summariseVersion({ key, number, state, digest, revision, definition }: Version): VersionSummary {
-  const issues = checkDefinition(definition);
-  return {
-    experiment: key,
-    version: number,
-    state,
-    digest,
-    revision,
-    errors: issues.filter(({ level }) => level === "error"),
-    warnings: issues.filter(({ level }) => level === "warning"),
-  };
+  return { experiment: key, version: number, state, digest, revision, ...checkPlan(definition) };
 }

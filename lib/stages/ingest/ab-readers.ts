@@ -1,12 +1,13 @@
-import { type AbDefinition, eventsOf } from "@/lib/contracts/definition";
+import type { AbDefinition } from "@/lib/contracts/definition";
+import { eventsOf } from "@/lib/contracts/metric";
 import { plural } from "@/lib/contracts/wording";
 import type { Row } from "./files/row";
-import { attributeFields, readAttributes, type RowReader, strangers } from "./row-reader";
+import { attributeReader, type RowReader, strangers } from "./row-reader";
 
 export function abReaders(definition: AbDefinition): Record<"units" | "exposures" | "outcomes", RowReader> {
   const variants = definition.variants.map(({ key }) => key);
   const events = [...new Set(definition.metrics.flatMap(eventsOf))];
-  const attributes = attributeFields(definition);
+  const { fields: attributes, read: readAttributes } = attributeReader(definition);
   const names = strangers(events, (name, rows) => `No metric uses the event "${name}" (${plural(rows, "row")}).`);
 
   const readExposure = (
@@ -16,7 +17,7 @@ export function abReaders(definition: AbDefinition): Record<"units" | "exposures
     unit: id ? `row:${id}` : row.id("unit"),
     variant: row.choice("variant", variants),
     time: row.time("time"),
-    attributes: readAttributes(row, definition),
+    attributes: readAttributes(row),
   });
 
   return {

@@ -1,4 +1,4 @@
-import type { Definition } from "@/lib/contracts/definition";
+import { attributesOf, type Definition } from "@/lib/contracts/definition";
 import { matchOption, type Row } from "./files/row";
 
 export type RowTable = "exposure" | "outcome" | "pair" | "judgment" | "label";
@@ -15,18 +15,22 @@ export type RowReader = {
   notes?: () => string[];
 };
 
-export function attributeFields({ segments }: Definition): string[] {
-  return segments.map(({ attribute }) => attribute);
-}
-
-/** Only the attributes that the plan names are kept, from a column of their own or from `attributes`. */
-export function readAttributes(row: Row, { segments }: Definition): Record<string, string> {
-  return Object.fromEntries(
-    segments.flatMap(({ attribute, values }) => {
-      const value = row.optionalId(attribute) ?? row.optionalId(`attributes.${attribute}`);
-      return value === null ? [] : [[attribute, matchOption(value, values) ?? value]];
-    }),
-  );
+/** Reads the attributes that the plan names, each from a column of its own or from `attributes`. */
+export function attributeReader(definition: Definition): {
+  fields: string[];
+  read: (row: Row) => Record<string, string>;
+} {
+  const attributes = [...attributesOf(definition)];
+  return {
+    fields: attributes.map(([attribute]) => attribute),
+    read: (row) =>
+      Object.fromEntries(
+        attributes.flatMap(([attribute, values]) => {
+          const value = row.optionalId(attribute) ?? row.optionalId(`attributes.${attribute}`);
+          return value === null ? [] : [[attribute, matchOption(value, values) ?? value]];
+        }),
+      ),
+  };
 }
 
 /** Counts names that the definition does not know, to tell the owner about a typo before it is too late. */

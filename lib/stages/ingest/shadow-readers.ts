@@ -6,7 +6,7 @@ import { plural } from "@/lib/contracts/wording";
 import { digestOfText } from "@/lib/platform/digest";
 import { answerOf, isObject, lengthOf, mapStrings, plainText, stateOfPair } from "@/lib/rules/answers";
 import type { Row } from "./files/row";
-import { attributeFields, readAttributes, type RowReader, strangers } from "./row-reader";
+import { attributeReader, type RowReader, strangers } from "./row-reader";
 
 const RUN_FIELDS = ["output", "status", "toolCalls", "evidence", "latencyMs", "costUsd"];
 
@@ -43,7 +43,13 @@ function readWeight(row: Row): number {
     : row.fail("inclusionProbability", "must be above 0 and at most 1");
 }
 
-function readPair(row: Row, key: string, definition: ShadowDefinition): Record<string, unknown> {
+function readPair(
+  row: Row,
+  key: string,
+  attributes: Record<string, string>,
+  { eligibility }: ShadowDefinition,
+): Record<string, unknown> {
+  const isEligible = eligibility.every((rule) => rule.in.includes(attributes[rule.attribute] ?? ""));
   const [production, candidate] = [readRun(row, "production"), readRun(row, "candidate")];
   const answers = { production: answerOf(production.run), candidate: answerOf(candidate.run) };
   const content: PairContent = {
@@ -56,8 +62,10 @@ function readPair(row: Row, key: string, definition: ShadowDefinition): Record<s
     unit: row.optionalId("unit"),
     time: row.time("time"),
     weight: readWeight(row),
-    attributes: readAttributes(row, definition),
-    state: stateOfPair({ production: production.status, candidate: candidate.status }, answers),
+    attributes,
+    state: !isEligible
+      ? "excluded"
+      : stateOfPair({ production: production.status, candidate: candidate.status }, answers),
     production_status: production.status,
     production_length: lengthOf(answers.production),
     production_latency_ms: production.latencyMs,
@@ -72,7 +80,7 @@ function readPair(row: Row, key: string, definition: ShadowDefinition): Record<s
 }
 
 export function shadowReaders(definition: ShadowDefinition): Record<"pairs" | "judgments" | "labels", RowReader> {
-  const attributes = attributeFields(definition);
+  const { fields: attributes, read: readAttributes } = attributeReader(definition);
   const judges = strangers(
     definition.judges.map(({ key }) => key),
     (name, rows) => `The definition names no judge "${name}", so ${plural(rows, "verdict")} will not be used.`,
@@ -97,7 +105,7 @@ export function shadowReaders(definition: ShadowDefinition): Record<"pairs" | "j
       read(row, id) {
         const key = id ?? row.id("id");
         const judgments = row.children("judgments").map((child) => readJudgment(child, key, "judgments."));
-        return [["pair", readPair(row, key, definition)], ...judgments];
+        return [["pair", readPair(row, key, readAttributes(row), definition)], ...judgments];
       },
       notes: judges.notes,
     },

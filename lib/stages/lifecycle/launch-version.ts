@@ -8,6 +8,12 @@ import { newestVersion } from "./find-version";
 import { whyNobodyToReview } from "./reviewers";
 
 export async function whyNotReadyToLaunch(tx: Transaction, version: Version): Promise<Reason | null> {
+  if (version.definition.traffic !== "imported") {
+    return conflict(
+      "live-traffic",
+      "This release cannot collect live traffic. Set traffic: imported, and import the data from files.",
+    );
+  }
   const running = await newestVersion(tx, { key: version.key, state: "running" });
   if (running) return conflict("another-running", `Version ${running.number} is still running. Stop it first.`);
   return whyNobodyToReview(tx, version);

@@ -3,6 +3,7 @@ import { conflict, Refusal } from "@/lib/contracts/refusal";
 import type { Version, VersionRef } from "@/lib/contracts/version";
 import { audit } from "@/lib/platform/audit";
 import { db, type Transaction } from "@/lib/platform/database";
+import { digestOf } from "@/lib/platform/digest";
 import { queueAdvance } from "@/lib/platform/jobs";
 import { actOnVersion } from "../lifecycle/change-version";
 import { versionById } from "../lifecycle/find-version";
@@ -17,8 +18,23 @@ async function close(
 ): Promise<boolean> {
   const where = { versionId: version.id, closedAt: null };
   const { count } = await tx.reviewQueue.updateMany({ where, data: { closedAt: now } });
-  if (count > 0) await audit(tx, actor, { type: "review.closed", version, cause });
-  return count > 0;
+  if (count === 0) return false;
+
+  // Verdicts enter the audit chain here, together: an entry for each would make every reviewer wait for its lock.
+  const verdicts = await tx.$queryRaw<object[]>`
+    SELECT item_id, reviewer_id, left_slot, choice FROM verdict
+      JOIN presentation ON presentation.id = presentation_id
+      JOIN review_item item ON item.id = item_id
+      JOIN review_queue queue ON queue.id = queue_id
+    WHERE version_id = ${version.id}::uuid ORDER BY verdict.id`;
+  await audit(tx, actor, {
+    type: "review.closed",
+    version,
+    cause,
+    verdicts: verdicts.length,
+    verdictsDigest: digestOf(verdicts),
+  });
+  return true;
 }
 
 /** Ends the review early. The record is sealed on the labels given so far. */

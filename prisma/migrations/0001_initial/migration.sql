@@ -13,6 +13,7 @@ CREATE TABLE account (
   name text NOT NULL,
   roles text[] NOT NULL,
   password_hash text,
+  oidc_subject text UNIQUE,
   session_epoch integer NOT NULL DEFAULT 0,
   deactivated_at timestamptz(3),
   created_at timestamptz(3) NOT NULL DEFAULT now()
@@ -27,6 +28,7 @@ CREATE TABLE access_link (
 CREATE TABLE token (
   id uuid PRIMARY KEY,
   user_id uuid NOT NULL REFERENCES account,
+  kind text NOT NULL,
   name text NOT NULL,
   hash text NOT NULL UNIQUE,
   created_at timestamptz(3) NOT NULL DEFAULT now(),
@@ -44,6 +46,25 @@ CREATE TABLE sign_in_attempt (
 
 CREATE TABLE experiment (key text PRIMARY KEY);
 
+CREATE TABLE revision (
+  id serial PRIMARY KEY,
+  key text NOT NULL REFERENCES experiment,
+  user_id uuid NOT NULL REFERENCES account,
+  digest text NOT NULL,
+  definition text NOT NULL,
+  source text NOT NULL
+);
+
+CREATE TABLE reading (
+  user_id uuid NOT NULL REFERENCES account,
+  key text NOT NULL REFERENCES experiment,
+  latest integer NOT NULL REFERENCES revision,
+  previous integer REFERENCES revision,
+  PRIMARY KEY (user_id, key)
+);
+
+CREATE TABLE catalogue_metric (key text PRIMARY KEY, contract jsonb NOT NULL);
+
 CREATE TABLE version (
   id uuid PRIMARY KEY,
   key text NOT NULL REFERENCES experiment,
@@ -54,7 +75,7 @@ CREATE TABLE version (
   digest text NOT NULL,
   kind text NOT NULL,
   title text NOT NULL,
-  revision integer NOT NULL,
+  revision integer NOT NULL REFERENCES revision,
   round integer NOT NULL DEFAULT 0,
   owner_id uuid NOT NULL REFERENCES account,
   editor_ids uuid[] NOT NULL,
@@ -269,6 +290,7 @@ CREATE TABLE audit_entry (
   type text NOT NULL,
   version_id uuid REFERENCES version,
   detail jsonb NOT NULL,
+  comment text,
   previous text UNIQUE,
   digest text NOT NULL
 );
@@ -285,7 +307,7 @@ DO $$
 DECLARE name text;
 BEGIN
   FOREACH name IN ARRAY ARRAY[
-    'record', 'audit_entry', 'decision', 'approval', 'verdict', 'presentation', 'draw',
+    'record', 'audit_entry', 'decision', 'approval', 'revision', 'verdict', 'presentation', 'draw',
     'exposure', 'outcome', 'pair', 'judgment', 'label'
   ] LOOP
     EXECUTE format(

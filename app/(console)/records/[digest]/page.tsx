@@ -6,6 +6,7 @@ import { versionApi, versionPage } from "@/components/paths";
 import { AbEffects, ArmCounts } from "@/components/results/ab-results";
 import { Checklist } from "@/components/results/checklist";
 import { DecisionCard } from "@/components/results/decision-card";
+import { FollowUps } from "@/components/results/follow-ups";
 import { Recommendation } from "@/components/results/recommendation";
 import { SealCard } from "@/components/results/seal-card";
 import { ShadowEffects } from "@/components/results/shadow-results";
@@ -60,6 +61,7 @@ export default signedInPage(async (actor, { digest }) => {
       )}
       <Recommendation record={record} />
       <DecisionCard {...result} />
+      {actor.roles.includes("owner") && <FollowUps {...result} />}
 
       <div className={`grid items-start gap-6 ${isTrusted ? "lg:grid-cols-2" : ""}`}>
         {isTrusted && (

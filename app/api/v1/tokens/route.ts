@@ -4,5 +4,5 @@ import { NewToken } from "@/lib/contracts/people";
 import { readJson } from "@/lib/platform/http";
 
 export const POST = endpoint(async (actor, { request }) =>
-  createToken(actor, (await readJson(request, NewToken)).name),
+  createToken(actor, "personal", (await readJson(request, NewToken)).name),
 );

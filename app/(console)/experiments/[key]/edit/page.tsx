@@ -5,16 +5,35 @@ import { PageHeader } from "@/components/ui/page-header";
 import { parseOrRefuse } from "@/lib/contracts/parse";
 import { refuseIf } from "@/lib/contracts/refusal";
 import { VersionAddress } from "@/lib/contracts/requests";
+import { isEditable, type VersionView } from "@/lib/contracts/version";
 import { whyLacksRole } from "@/lib/rules/permissions";
+import { readCatalogue } from "@/lib/stages/experiments/catalogue";
 import { readVersion } from "@/lib/stages/experiments/read-version";
+
+function whatSavingDoes({ state, version }: VersionView): string | null {
+  if (state === "draft") return null;
+  return isEditable(state)
+    ? "This version has been submitted. Saving a change returns it to draft and voids its approvals."
+    : `Version ${version} can no longer change. Saving drafts version ${version + 1}, whose data stays apart.`;
+}
 
 export default signedInPage(async (actor, { key }) => {
   refuseIf(whyLacksRole(actor, "owner"));
   const view = await readVersion(actor, parseOrRefuse(VersionAddress, { key }));
+  const { experiment, source, revision, state } = view;
+  const existing = { key: experiment, revision, autosave: state === "draft" };
   return (
     <>
-      <PageHeader title={`Edit ${view.experiment}`} />
-      {view.source === null ? <BlindedNotice view={view} /> : <Editor source={view.source} revision={view.revision} />}
+      <PageHeader title={`Edit ${experiment}`} />
+      {source === null ? (
+        <BlindedNotice view={view} />
+      ) : (
+        <Editor
+          start={{ source, existing, notice: whatSavingDoes(view) }}
+          catalogue={await readCatalogue()}
+          userId={actor.id}
+        />
+      )}
     </>
   );
 });

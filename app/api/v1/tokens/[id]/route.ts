@@ -3,4 +3,4 @@ import { revokeToken } from "@/lib/accounts/tokens";
 import { parseOrRefuse } from "@/lib/contracts/parse";
 import { ById } from "@/lib/contracts/requests";
 
-export const DELETE = endpoint((actor, { params }) => revokeToken(actor, parseOrRefuse(ById, params).id));
+export const DELETE = endpoint((actor, { params }) => revokeToken(actor, "personal", parseOrRefuse(ById, params).id));

@@ -1,0 +1,6 @@
+import { endpoint } from "@/app/api/endpoint";
+import { revokeToken } from "@/lib/accounts/tokens";
+import { parseOrRefuse } from "@/lib/contracts/parse";
+import { ById } from "@/lib/contracts/requests";
+
+export const DELETE = endpoint((actor, { params }) => revokeToken(actor, "ingest", parseOrRefuse(ById, params).id));

@@ -1,0 +1,3 @@
+import { identify, openEndpoint } from "@/app/api/endpoint";
+
+export const GET = openEndpoint(({ request }) => identify(request));
