@@ -1,4 +1,4 @@
-const COMPUTING = "^lib/(stats/|stages/analysis/|rules/(recommend|boundaries|ab-checks|shadow-checks|tallies))";
+const COMPUTING = "^lib/(stats/|stages/analysis/|rules/(recommend|boundaries|quality/))";
 
 const forbid = (name, from, to) => ({ name, severity: "error", from, to });
 

@@ -137,7 +137,7 @@ export function ErrorAt({ path }: { path: Path }): ReactNode {
 
 export function Row({ children }: { children: ReactNode }): ReactNode {
   return (
-    <div className="grid grid-cols-[repeat(auto-fit,minmax(min(10rem,100%),1fr))] items-start gap-3">{children}</div>
+    <div className="grid grid-cols-[repeat(auto-fit,minmax(min(9rem,100%),1fr))] items-start gap-3">{children}</div>
   );
 }
 

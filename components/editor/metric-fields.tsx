@@ -89,15 +89,15 @@ function MetricFields({ path }: { path: Path }): ReactNode {
             />
           </>
         )}
+        {role === "guardrail" && (
+          <>
+            <TextField path={at("baseline")} as={as} label={`Usual value${level}`} hint="For the planner." />
+            {get(at("type")) !== "proportion" && (
+              <TextField path={at("sd")} as={as} label="Standard deviation" hint="Between units, for the planner." />
+            )}
+          </>
+        )}
       </Row>
-      {role === "guardrail" && (
-        <Row>
-          <TextField path={at("baseline")} as={as} label={`Usual value${level}`} hint="For the planner." />
-          {get(at("type")) !== "proportion" && (
-            <TextField path={at("sd")} as={as} label="Standard deviation" hint="Between units, for the planner." />
-          )}
-        </Row>
-      )}
       {(get(["traffic"]) !== "imported" || get(at("abort")) === true) && (
         <SwitchField path={at("abort")} label="Abort the test if the treatment clearly has more of these" />
       )}

@@ -17,7 +17,7 @@ import {
   versionCommand,
 } from "./client";
 
-const LAUNCHED = ["running", "stopped", "analyzed"];
+const BEFORE_A_RECORD = ["running", "stopped", "analyzed"];
 
 function whatItWaitsFor({ state, review }: VersionView): string {
   if (state === "running") return "the version to be stopped";
@@ -27,12 +27,13 @@ function whatItWaitsFor({ state, review }: VersionView): string {
 /** Waits for the newest launched version, so that an older version's record is never taken for its result. */
 async function awaitRecord(key: string, asked: string | undefined): Promise<string> {
   const read = (version?: string): Promise<VersionView> => request(experimentPath(key), { query: { version } });
-  const version = asked ?? String((await read()).versions.find(({ state }) => LAUNCHED.includes(state))?.number ?? "");
+  const version = asked ?? String((await read()).versions.find(({ launched }) => launched)?.number ?? "");
   let said = "";
   for (let pauseMs = 50; ; pauseMs = Math.min(2000, pauseMs * 1.2)) {
     const view = await read(version || undefined);
     if (view.record) return String(view.version);
-    if (!LAUNCHED.includes(view.state)) throw new CommandFailure(`No version of ${key} is on its way to a record.`);
+    if (!BEFORE_A_RECORD.includes(view.state))
+      throw new CommandFailure(`Version ${view.version} of ${key} is not on its way to a record.`);
     if (said !== whatItWaitsFor(view)) console.error(`Waiting for ${(said = whatItWaitsFor(view))}.`);
     await setTimeout(pauseMs);
   }

@@ -18,6 +18,7 @@ export function addServerCommands(program: Command): void {
     .option("--data <folder>", "where the database and the secrets are kept")
     .option("--demo", "serve simulated experiments, with one-click sign-in")
     .option("--solo", "lift every second-person rule, until an admin restores them")
+    .option("--new-signing-key", "start although the newest record was signed with another key")
     .addOption(new Option("--dev", "recompile pages as they are edited").hideHelp())
     .action(async (options: StartOptions) => (await import("./server/start")).start(options));
 

@@ -6,7 +6,7 @@ import { z } from "zod";
 import { Seal } from "@/lib/contracts/record";
 import { plural } from "@/lib/contracts/wording";
 import { verifyAuditLog } from "@/lib/platform/audit-chain";
-import { whySealIsBroken } from "@/lib/platform/seal";
+import { isEd25519, whySealIsBroken } from "@/lib/platform/seal";
 import { CommandFailure, readTextFile, requestStream } from "./client";
 
 // Only the seal's shape matters here: the digest covers everything else, whatever its format.
@@ -38,7 +38,7 @@ async function verifyLog(input: Readable, publicKey: string): Promise<Verified> 
 /** Without a file, checks the server's own audit log. */
 export async function verify(file: string | undefined, keyFile: string | undefined): Promise<Verified> {
   const publicKey = keyFile ? await readTextFile(keyFile) : await text(await requestStream("signing-key"));
-  if (!publicKey.includes("BEGIN PUBLIC KEY")) throw new CommandFailure("The key must be a public key in PEM form.");
+  if (!isEd25519(publicKey)) throw new CommandFailure("The key must be an Ed25519 public key in PEM form.");
   if (!file) return verifyLog(await requestStream("audit"), publicKey);
 
   const isLog = /^\s*\{"(number|auditLog)":/.test(await text(createReadStream(file, { end: 64 })));

@@ -155,3 +155,8 @@ export function armsOf(definition: Definition): Arm[] {
     { key: "candidate", ...definition.candidate },
   ];
 }
+
+export function withoutConfigurations<Kind extends Definition>(definition: Kind): Kind {
+  if (definition.kind === "shadow") return { ...definition, production: { config: {} }, candidate: { config: {} } };
+  return { ...definition, variants: definition.variants.map((variant) => ({ ...variant, config: {} })) };
+}

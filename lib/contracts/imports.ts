@@ -19,7 +19,7 @@ const Flag = z.stringbool().default(false);
 export const ImportOptions = z.strictObject({
   file: text(255).default("upload"),
   as: ImportKind.optional(),
-  map: z.array(text(300).regex(/^[^=]+=.+$/, "must be FIELD=COLUMN")).default([]),
+  map: z.array(text(300).regex(/^[^=]+=/, "must be FIELD=COLUMN")).default([]),
   unitPerRow: Flag,
   append: Flag,
   dryRun: Flag,

@@ -191,6 +191,8 @@ export type SealedRecord = RecordBody & { seal: Seal };
 /** A record, and what has happened to it since. */
 export type Result = {
   record: SealedRecord;
+  /** Set when the record is shown without its configurations. */
+  whyHidden: Reason | null;
   whySealIsBroken: string | null;
   decisions: {
     action: Action;

@@ -5,7 +5,10 @@ import { STATE_NAMES, type VersionState } from "./version";
 export const MAX_DEFINITION_LENGTH = 256_000;
 
 export const Draft = z.strictObject({
-  source: z.string().max(MAX_DEFINITION_LENGTH, `must be at most ${MAX_DEFINITION_LENGTH} characters`),
+  source: z
+    .string()
+    .max(MAX_DEFINITION_LENGTH, `must be at most ${MAX_DEFINITION_LENGTH} characters`)
+    .refine(isStorable, "holds U+0000 or half a surrogate pair"),
   /** The revision that the editor started from, or null for a new experiment. Left out, the newest is replaced. */
   revision: z.int().nullable().optional(),
   /** Refuses the save if the version is no longer a draft, so that autosave never voids an approval. */

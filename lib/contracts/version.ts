@@ -22,8 +22,10 @@ export type Version = {
   editorIds: string[];
   /** Those who approved this round. */
   approverIds: string[];
-  /** Those who may not review: they edited, approved, imported or read the configurations. */
+  /** Those who may not review: they edited, approved, imported for or read some version of this experiment. */
   insiderIds: string[];
+  /** Whether any version of this experiment has yet to finish a blind review. */
+  reviewIsAhead: boolean;
   /** Whether the second-person rules are lifted. Frozen at submission. */
   solo: boolean;
   /** Frozen at submission. */
@@ -76,7 +78,7 @@ export type VersionView = VersionSummary & {
   definition: Definition;
   /** Null, and the definition's configurations empty, for someone who may yet review this version. */
   source: string | null;
-  versions: { number: number; state: VersionState }[];
+  versions: { number: number; state: VersionState; launched: boolean }[];
   owner: string;
   approvers: string[];
   approvalsRequired: number;

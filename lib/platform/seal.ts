@@ -28,3 +28,11 @@ export function whySealIsBroken({ seal, ...body }: { seal: Seal }, publicKey: st
 export function publicKeyOf(privateKey: string): string {
   return createPublicKey(privateKey).export({ type: "spki", format: "pem" }).toString();
 }
+
+export function isEd25519(pem: string): boolean {
+  try {
+    return createPublicKey(pem).asymmetricKeyType === "ed25519";
+  } catch {
+    return false;
+  }
+}

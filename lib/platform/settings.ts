@@ -1,12 +1,15 @@
 import { z } from "zod";
 import { parseOrRefuse } from "@/lib/contracts/parse";
+import { isEd25519 } from "./seal";
 
 const Environment = z
   .object({
     DATABASE_URL: z.string().regex(/^postgres(ql)?:\/\//, "must begin with postgresql://"),
     DOCKET_PUBLIC_URL: z.url({ protocol: /^https?$/ }).transform((url) => new URL(url).origin),
     DOCKET_SESSION_SECRET: z.string().min(32),
-    DOCKET_SIGNING_KEY: z.string().includes("PRIVATE KEY", "must be an Ed25519 private key in PEM form"),
+    DOCKET_SIGNING_KEY: z
+      .string()
+      .refine((pem) => pem.includes("PRIVATE KEY") && isEd25519(pem), "must be an Ed25519 private key in PEM form"),
     DOCKET_DEMO: z.stringbool().default(false),
     DOCKET_OIDC_ISSUER: z.url({ protocol: /^https?$/ }).optional(),
     DOCKET_OIDC_CLIENT_ID: z.string().optional(),

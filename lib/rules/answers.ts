@@ -1,20 +1,6 @@
 import type { Run, RunStatus, Side } from "@/lib/contracts/imports";
 import type { Answer, Json, ToolCall } from "@/lib/contracts/review";
-
-type JsonObject = Record<string, Json>;
-
-export function isObject(value: Json | undefined): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** Rewrites every string in a JSON value, and puts the keys of objects in order. */
-export function mapStrings(value: Json, rewrite: (text: string) => string): Json {
-  if (typeof value === "string") return rewrite(value);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, rewrite));
-  if (!isObject(value)) return value;
-  const keys = Object.keys(value).sort();
-  return Object.fromEntries(keys.map((key) => [rewrite(key), mapStrings(value[key] ?? null, rewrite)]));
-}
+import { isObject, listOf, mapStrings, parseIfObject } from "./json";
 
 /** Line ends, Unicode form and opening blank lines say which system wrote a text, and nothing of its quality. */
 export function plainText(text: string): string {
@@ -24,14 +10,6 @@ export function plainText(text: string): string {
     .replace(/^\s*\n/, "");
 }
 
-function parseIfJson(value: Json): Json {
-  try {
-    return typeof value === "string" ? (JSON.parse(value) as Json) : value;
-  } catch {
-    return value;
-  }
-}
-
 /** Keeps the name and arguments, whichever provider shaped the call. Its id would name the provider. */
 function toolCallOf(call: Json): ToolCall {
   if (!isObject(call)) return { name: typeof call === "string" ? call : "tool", arguments: {} };
@@ -39,31 +17,43 @@ function toolCallOf(call: Json): ToolCall {
   const name = fields.name ?? fields.toolName ?? fields.tool;
   return {
     name: typeof name === "string" ? name : "tool",
-    arguments: parseIfJson(fields.arguments ?? fields.input ?? fields.args ?? {}),
+    arguments: parseIfObject(fields.arguments ?? fields.input ?? fields.args ?? {}),
   };
 }
 
-/** Takes the answer out of a chat completion or assistant message, whose envelope names the model and its usage. */
-function unwrap(output: Json): { output: Json; toolCalls: Json[] } {
-  const choice = isObject(output) && Array.isArray(output.choices) ? output.choices[0] : undefined;
-  const message = isObject(choice) ? choice.message : output;
-  if (!isObject(message) || message.role !== "assistant") return { output: output ?? "", toolCalls: [] };
-
-  const calls = Array.isArray(message.tool_calls) ? message.tool_calls : [];
-  if (!Array.isArray(message.content)) return { output: message.content ?? message.refusal ?? "", toolCalls: calls };
-  const parts = message.content.filter(isObject);
+/** The assistant's turn inside a provider's response: Chat Completions, Responses, or Messages. */
+function turnOf(output: Json): { parts: Json[]; toolCalls: Json[] } | null {
+  if (!isObject(output)) return null;
+  if (output.object === "response") {
+    const items = listOf(output.output).filter(isObject);
+    const parts = items.flatMap(({ type, content }) => (type === "message" ? listOf(content) : []));
+    return { parts, toolCalls: items.filter(({ type }) => type === "function_call") };
+  }
+  const [choice] = listOf(output.choices);
+  const message = isObject(choice) && isObject(choice.message) ? choice.message : output.role === "assistant" && output;
+  if (!message) return null;
+  const parts = [message.content ?? message.refusal ?? []].flat();
+  const toolUses = parts.filter((part) => isObject(part) && part.type === "tool_use");
   return {
-    output: parts.flatMap(({ text }) => (typeof text === "string" ? [text] : [])).join("\n\n"),
-    toolCalls: [...calls, ...parts.filter(({ type }) => type === "tool_use")],
+    parts: parts.filter((part) => !toolUses.includes(part)),
+    toolCalls: [...listOf(message.tool_calls), ...toolUses],
   };
 }
 
-/** What a run said and did, in one shape for both sides. */
+/** Hidden reasoning is no part of an answer. Any other part is kept, so that two answers never look alike by omission. */
+function textOf(part: Json): string[] {
+  if (isObject(part) && ["thinking", "redacted_thinking"].includes(part.type as string)) return [];
+  const text = isObject(part) ? (part.text ?? part.refusal ?? part) : part;
+  return [typeof text === "string" ? text : JSON.stringify(text)];
+}
+
+/** What a run said and did, in one shape for both sides, and without an envelope that names the model or its usage. */
 export function answerOf(run: Run): Answer {
-  const { output, toolCalls } = unwrap(run.output);
-  const calls = (run.toolCalls.length > 0 ? run.toolCalls : toolCalls).map(toolCallOf);
+  const turn = turnOf(parseIfObject(run.output));
+  const output = turn ? turn.parts.flatMap(textOf).join("\n\n") : (run.output ?? "");
+  const calls = (run.toolCalls.length > 0 ? run.toolCalls : (turn?.toolCalls ?? [])).map(toolCallOf);
   return {
-    output: mapStrings(output, plainText),
+    output: mapStrings(parseIfObject(output), plainText),
     toolCalls: calls.map((call) => ({ name: call.name, arguments: mapStrings(call.arguments, plainText) })),
   };
 }

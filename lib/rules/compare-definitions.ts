@@ -2,7 +2,7 @@ import { diffWordsWithSpace } from "diff";
 import type { Definition } from "@/lib/contracts/definition";
 import type { Json } from "@/lib/contracts/review";
 import type { FieldChange } from "@/lib/contracts/version";
-import { isObject } from "./answers";
+import { isObject } from "./json";
 
 /** Past this many edits, two texts are shown whole: their difference would be slow to find and of no help. */
 const MOST_EDITS = 2000;
@@ -30,14 +30,28 @@ function show(value: Json | undefined, asJson: boolean): string | null {
     : JSON.stringify(value, null, JSON.stringify(value).length > 80 ? 2 : 0);
 }
 
-export function compareTexts(before: string, after: string): FieldChange["words"] {
+/** A changed phrase is one removal and one addition, and not chopped up at the spaces that both happen to have. */
+function compareTexts(before: string, after: string): FieldChange["words"] {
   const parts = diffWordsWithSpace(before, after, { maxEditLength: MOST_EDITS });
-  return (
-    parts?.map(({ value, added, removed }) => ({
-      text: value,
-      change: added ? "added" : removed ? "removed" : "same",
-    })) ?? null
-  );
+  if (!parts) return null;
+  const words: NonNullable<FieldChange["words"]> = [];
+  let [was, is] = ["", ""];
+  const endPhrase = (same: string): void => {
+    const shared = was.endsWith(" ") && is.endsWith(" ") ? " " : "";
+    const own = (text: string): string => text.slice(0, text.length - shared.length);
+    words.push(
+      { text: own(was), change: "removed" },
+      { text: own(is), change: "added" },
+      { text: shared + same, change: "same" },
+    );
+    [was, is] = ["", ""];
+  };
+  for (const { value, added, removed } of parts) {
+    if (!added && !removed && value !== " ") endPhrase(value);
+    else [was, is] = [added ? was : was + value, removed ? is : is + value];
+  }
+  endPhrase("");
+  return words.filter(({ text }) => text);
 }
 
 export function compareDefinitions(earlier: Definition, later: Definition): FieldChange[] {

@@ -1,4 +1,3 @@
-import { usesReviewQueue } from "@/lib/contracts/definition";
 import type { Actor, Role } from "@/lib/contracts/people";
 import { conflict, forbidden, type Reason } from "@/lib/contracts/refusal";
 import { STATE_NAMES, type Version, type VersionAction, type VersionState } from "@/lib/contracts/version";
@@ -74,6 +73,13 @@ export function mayReview(person: Pick<Actor, "id" | "roles">, version: Pick<Ver
 
 /** A configuration, such as a prompt that asks for bullet points, can tell a reviewer which side is which. */
 export function mustStayBlind(actor: Actor, version: Version): boolean {
-  const reviewIsAhead = usesReviewQueue(version.definition) && !["analyzed", "archived"].includes(version.state);
-  return reviewIsAhead && mayReview(actor, version) && !version.insiderIds.includes(actor.id);
+  return version.reviewIsAhead && actor.roles.includes("reviewer") && !version.insiderIds.includes(actor.id);
+}
+
+export function whyHidden(actor: Actor, version: Version): Reason | null {
+  if (!mustStayBlind(actor, version)) return null;
+  return forbidden(
+    "may-review",
+    "You may review this experiment, so its configurations are hidden until that review is sealed.",
+  );
 }

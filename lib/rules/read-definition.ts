@@ -5,7 +5,7 @@ import type { MetricContract } from "@/lib/contracts/metric";
 import { didYouMean, type Parsed, tryParse } from "@/lib/contracts/parse";
 import type { FieldError } from "@/lib/contracts/refusal";
 import type { Json } from "@/lib/contracts/review";
-import { isObject } from "./answers";
+import { isObject } from "./json";
 import { primaryOf, sizeMetric } from "./planning";
 
 const LIVE_PLAN = { looks: 4, minimumRuntime: "7d", lateness: "24h" };

@@ -20,7 +20,7 @@ import {
 import { analyse, launched, owner, refusal, review, reviewer, stopped, underReview, upload } from "../workspace";
 
 const withoutIdentity = (view) =>
-  JSON.stringify(view).replace(/(ab|shadow)-\d+|sha256:\w+|\d{4}-[\d\-T:.]+Z|"(id|number)":\d+/g, "");
+  JSON.stringify(view).replace(/(ab|shadow)-\d+|sha256:\w+|\d{4}-[\d\-T:.]+Z|"(id|number|revision)":\d+/g, "");
 
 test("before the look, nothing that can be read depends on which arm is winning", async () => {
   const seen = [];

@@ -2,15 +2,30 @@ import { expect, test } from "vitest";
 import { db } from "@/lib/platform/database";
 import { approveVersion } from "@/lib/stages/experiments/approve-version";
 import { commentOnVersion } from "@/lib/stages/experiments/comment-on-version";
+import { compareVersion } from "@/lib/stages/experiments/compare-version";
 import { listExperiments } from "@/lib/stages/experiments/list-experiments";
 import { readVersion } from "@/lib/stages/experiments/read-version";
 import { revealConfigurations } from "@/lib/stages/experiments/reveal-configurations";
 import { submitVersion } from "@/lib/stages/experiments/submit-version";
 import { launchVersion } from "@/lib/stages/lifecycle/launch-version";
+import { readRecordDocument, readResult } from "@/lib/stages/results/read-record";
 import { claimItems } from "@/lib/stages/review/claim-items";
+import { closeReview } from "@/lib/stages/review/close-review";
 import { listQueues } from "@/lib/stages/review/open-queues";
 import { chooseCandidate, pairRows, shadowDefinition } from "../definitions";
-import { draft, owner, person, recordOf, refusal, review, reviewer, stopped, underReview, upload } from "../workspace";
+import {
+  draft,
+  launched,
+  owner,
+  person,
+  recordOf,
+  refusal,
+  review,
+  reviewer,
+  stopped,
+  underReview,
+  upload,
+} from "../workspace";
 
 test("a marker planted in every identifying field reaches no reviewer", async () => {
   const run = (text) => ({
@@ -124,4 +139,25 @@ test("someone who may review cannot read the configurations until the seal", asy
   await review(curious, queue, chooseCandidate);
   await recordOf(version);
   expect((await readVersion(curious, version)).definition.candidate.config).toEqual({ model: "beta-2" });
+});
+
+test("another version of the experiment is no way round", async () => {
+  const [curious, importer] = [await person("viewer", "reviewer"), await person("owner", "reviewer")];
+  const definition = shadowDefinition();
+  const first = await launched(definition);
+  await upload(first, pairRows(2), {}, importer);
+  await closeReview(owner, await stopped(first));
+  const { seal } = await recordOf(first);
+  const { queue } = await underReview(definition, pairRows(60));
+  const third = await draft({ ...definition, review: { source: "imported" } });
+
+  const seen = [
+    await readVersion(curious, first),
+    await readVersion(curious, third),
+    await compareVersion(curious, third),
+    await readResult(curious, seal.digest),
+  ];
+  expect(JSON.stringify(seen)).not.toMatch(/alpha-1|beta-2/);
+  await expect(readRecordDocument(curious, first)).rejects.toMatchObject(refusal("may-review"));
+  expect((await claimItems(importer, { queue, count: 1 })).items).toEqual([]);
 });

@@ -5,6 +5,7 @@ import { abDefinition, chooseCandidate, pairRows, shadowDefinition, unitRows } f
 import {
   analyse,
   checkOf,
+  countsOf,
   launched,
   owner,
   recordOf,
@@ -119,4 +120,24 @@ test("labels imported for chosen pairs only give no result", async () => {
   const record = await recordOf(await killVersion(owner, version));
   expect([checkOf(record, "labels").status, record.preference.status]).toEqual(["fail", "withheld"]);
   expect(record.recommendation.action).toBe("investigate");
+});
+
+test("a guardrail logged for every control and for few of the treated does not pass", async () => {
+  const escalated = { key: "e", role: "guardrail", type: "proportion", event: "e", better: "lower", margin: 0.05 };
+  const rows = unitRows(400, undefined, (i, variant) => ({ e: variant === "control" || i < 40 ? i % 10 === 0 : null }));
+  const record = await analyse(abDefinition({ metrics: [...abDefinition().metrics, escalated] }), rows);
+
+  expect(checkOf(record, "outcomes").message).toContain("treatment lacks it for 360 units");
+  expect(record.recommendation.action).toBe("gather_more");
+});
+
+test("a cost boundary does not pass on the few pairs that give a cost", async () => {
+  const priced = (i) => ({
+    production: { output: "Old", costUsd: 1 },
+    candidate: { output: "New", costUsd: i < 40 ? 1 : null },
+  });
+  const record = await labelledShadow({ policy: { maxCostRatio: 1.2 } }, pairRows(200, priced));
+
+  expect(countsOf(record, "cost_usd")).toEqual({ given: 40, missing: 160 });
+  expect(record.recommendation.action).toBe("gather_more");
 });

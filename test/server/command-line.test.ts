@@ -1,4 +1,7 @@
+import { readFileSync } from "node:fs";
+import { Ajv2020 } from "ajv/dist/2020";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { parse } from "yaml";
 import { abDefinition } from "../definitions";
 import { clientOf, launch, run, startDocket } from "../docket";
 
@@ -74,4 +77,42 @@ test("the API answers bad requests with problem documents", async () => {
       code: expect.any(String),
     });
   }
+});
+
+test("an admin exports the audit log, and it verifies as a file and in place", async () => {
+  const admin = await docket.user("admin@example.com", "admin");
+  const { stdout: log } = await admin.run("audit");
+
+  expect(await admin.cli("verify", await docket.file("audit.jsonl", log))).toEqual({
+    valid: true,
+    entries: log.trim().split("\n").length - 1,
+    records: 2,
+  });
+  expect(await admin.cli("verify")).toMatchObject({ valid: true });
+  const forged = await docket.file("forged.jsonl", log.replace("approver@", "someone@"));
+  expect(await admin.run("verify", forged)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("has been changed"),
+  });
+  expect(await owner.run("audit")).toMatchObject({ code: 1, stdout: "" });
+});
+
+test("applying a file over someone else's edit says so", async () => {
+  const colleague = await docket.user("colleague@example.com", "owner");
+  const definition = abDefinition();
+  await colleague.cli("apply", await docket.file("theirs.json", definition));
+  const { stderr } = await owner.run("apply", await docket.file("mine.json", { ...definition, title: "Mine" }));
+  expect(stderr).toContain("replaced an edit by colleague@example.com");
+});
+
+test("the published JSON Schema accepts the examples and catalogue metrics, and no misspelt field", async () => {
+  const isValid = new Ajv2020({ strict: false, validateFormats: false }).compile(
+    await (await fetch(`${docket.url}/api/v1/schema`)).json(),
+  );
+  const examples = ["prompt-v2", "model-swap"].map((name) => parse(readFileSync(`examples/${name}.yaml`, "utf8")));
+
+  for (const example of [...examples, abDefinition({ metrics: [{ use: "csat", role: "primary", window: null }] })]) {
+    expect(isValid(example), JSON.stringify(isValid.errors)).toBe(true);
+  }
+  expect(isValid({ ...examples[0], segmnets: [] })).toBe(false);
 });

@@ -1,8 +1,9 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { run, startDocket } from "../docket";
+import { clusterUrl } from "@/lib/platform/cluster/cluster";
+import { clientOf, launch, run, startDocket } from "../docket";
 
 const providers = async ({ url }) => Object.keys(await (await fetch(`${url}/api/auth/providers`)).json());
 const isPostgresRunning = ({ folder }) => existsSync(join(folder, "postgres", "postmaster.pid"));
@@ -91,4 +92,24 @@ describe("the demo", () => {
       await docket.stop();
     }
   });
+});
+
+test("a second server on the same DATABASE_URL shares its records, and refuses to sign with a key of its own", async () => {
+  const first = await startDocket();
+  try {
+    const owner = await first.user("owner@example.com", "owner");
+    const key = await launch(owner, await first.user("approver@example.com", "approver"), "examples/prompt-v2.yaml");
+    await owner.cli("stop", key);
+    const record = await owner.cli("record", key, "--wait");
+
+    const secrets = JSON.parse(readFileSync(join(first.folder, "secrets.json"), "utf8"));
+    const env = { DATABASE_URL: await clusterUrl(first.folder, secrets.databasePassword) };
+    const folder = join(first.folder, "second");
+    await expect(startDocket({ folder, env })).rejects.toThrow("It was not signed with this key");
+
+    const second = await startDocket({ folder, env: { ...env, DOCKET_SIGNING_KEY: secrets.signingKey } });
+    expect(await clientOf(second.url, owner.token).cli("record", key).finally(second.stop)).toEqual(record);
+  } finally {
+    await first.stop();
+  }
 });

@@ -1,12 +1,21 @@
 import { issueFirstAdminLink } from "@/lib/accounts/access-links";
 import { changePolicy } from "@/lib/accounts/workspace";
-import { invalid, Refusal } from "@/lib/contracts/refusal";
+import { invalid, Refusal, refuseIf } from "@/lib/contracts/refusal";
 import { settings } from "@/lib/platform/settings";
+import { whySigningKeyIsWrong } from "@/lib/stages/results/check-signing-key";
 import { startWorker } from "@/lib/worker/start-worker";
 import { dataFolder, openInstallation } from "./installation";
 import { isLoopback, listen } from "./web";
 
-export type StartOptions = { port: number; host: string; data?: string; demo?: boolean; solo?: boolean; dev?: boolean };
+export type StartOptions = {
+  port: number;
+  host: string;
+  data?: string;
+  demo?: boolean;
+  solo?: boolean;
+  dev?: boolean;
+  newSigningKey?: boolean;
+};
 
 function stopRequested(): Promise<void> {
   return new Promise((resolve) => {
@@ -14,7 +23,15 @@ function stopRequested(): Promise<void> {
   });
 }
 
-export async function start({ port, host, data, demo = false, solo, dev = false }: StartOptions): Promise<void> {
+export async function start({
+  port,
+  host,
+  data,
+  demo = false,
+  solo,
+  dev = false,
+  newSigningKey,
+}: StartOptions): Promise<void> {
   if (demo && !isLoopback(host)) {
     throw new Refusal(
       invalid("demo-exposed", "The demo lets anyone sign in, so it listens on loopback only. Remove --host."),
@@ -27,6 +44,7 @@ export async function start({ port, host, data, demo = false, solo, dev = false 
   console.error(`Opening the data in ${folder}`);
   const closeInstallation = await openInstallation({ folder, url: web.url, demo, toServe: true });
   try {
+    if (!newSigningKey) refuseIf(await whySigningKeyIsWrong());
     if (solo) await changePolicy(null, { solo });
     if (demo) await (await import("@/lib/demo/furnish")).furnishDemo(console.error);
     const link = await issueFirstAdminLink();

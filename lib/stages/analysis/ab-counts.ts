@@ -1,7 +1,7 @@
 import { type AbDefinition, slicesOf } from "@/lib/contracts/definition";
 import { durationMs } from "@/lib/contracts/primitives";
 import type { Transaction } from "@/lib/platform/database";
-import type { AbCounts } from "@/lib/rules/ab-checks";
+import type { AbCounts } from "@/lib/rules/quality/ab-counts";
 import { anyRule, longestWindows } from "./ab-tables";
 
 type ArmCount<Group> = { group: Group; arm: number; units: number };
@@ -35,11 +35,16 @@ export async function countAb(tx: Transaction, definition: AbDefinition, stopped
       count(*) FILTER (WHERE ${longestWindowMs > 0} AND exposed_at > ${new Date(stoppedAt.getTime() - longestWindowMs)})::int AS interrupted
     FROM unit`;
   const outcomes = await tx.$queryRaw<AbCounts["outcomes"]>`
-    SELECT CASE WHEN window_ms IS NOT NULL THEN name END AS event, to_char(time, 'YYYY-MM-DD') AS day, count(*)::int AS count,
+    SELECT to_char(time, 'YYYY-MM-DD') AS day, count(*)::int AS count,
       CASE WHEN window_ms IS NULL THEN 'unused' WHEN state IS NULL THEN 'unexposed' WHEN state <> 'analysed' THEN state
         WHEN delay_ms < 0 THEN 'early' WHEN delay_ms >= window_ms::float8 THEN 'late' ELSE 'counted' END AS state
     FROM event LEFT JOIN json_each_text(${JSON.stringify(windows)}::json) AS windows (name, window_ms) USING (name)
-    GROUP BY 1, 2, 4`;
+    GROUP BY 1, 3`;
+
+  const coverage = await tx.$queryRaw<AbCounts["coverage"]>`
+    SELECT name AS event, arm, count(DISTINCT unit)::int AS units, bool_or(value = 0) AS "hasZero"
+    FROM event JOIN json_each_text(${JSON.stringify(windows)}::json) AS windows (name, window_ms) USING (name)
+    WHERE arm IS NOT NULL AND (delay_ms IS NULL OR delay_ms >= 0 AND delay_ms < window_ms::float8) GROUP BY 1, 2`;
 
   const exclusions: AbCounts["exclusions"] = [];
   for (const metric of definition.metrics.filter(({ exclude }) => exclude.length > 0)) {
@@ -56,6 +61,7 @@ export async function countAb(tx: Transaction, definition: AbDefinition, stopped
     slices: slicesOf(definition).map((slice, index) => ({ ...slice, units: unitsIn(index + 1) })),
     hours: [...byArm(hours, arms)].map(([hour, counts]) => ({ hour, units: counts })),
     outcomes,
+    coverage,
     exclusions,
   };
 }

@@ -53,7 +53,7 @@ async function comparer(tx: Transaction, metric: Metric, zOf: (slice: number) =>
 export async function findEffects(
   tx: Transaction,
   definition: AbDefinition,
-  { withhold, silentEvents }: { withhold: boolean; silentEvents: string[] },
+  { withhold, unreliable }: { withhold: boolean; unreliable: Map<string, string> },
 ): Promise<Finding[]> {
   const segments = [null, ...slicesOf(definition)];
   const alphaOf = (slice: number): number =>
@@ -63,9 +63,8 @@ export async function findEffects(
 
   const findings: Finding[] = [];
   for (const metric of definition.metrics) {
-    // A guardrail whose event was never logged would otherwise pass, with zero incidents in both arms.
-    const isSilent = eventsOf(metric).some((event) => silentEvents.includes(event));
-    const compare = withhold || isSilent ? null : await comparer(tx, metric, zOf);
+    const isUnreliable = eventsOf(metric).some((event) => unreliable.has(event));
+    const compare = withhold || isUnreliable ? null : await comparer(tx, metric, zOf);
     for (const [slice, segment] of segments.entries()) {
       for (const [arm, variant] of [...definition.variants.entries()].slice(1)) {
         const subject = { metric: metric.key, variant: variant.key, segment };

@@ -46,7 +46,7 @@ export async function buildAbTables(tx: Transaction, versionId: string, definiti
 
   await tx.$executeRaw`
     CREATE TEMPORARY TABLE event ON COMMIT DROP AS
-    SELECT unit, name, value, time, state, date_part('epoch', time - exposed_at) * 1000 AS delay_ms
+    SELECT unit, name, value, time, state, arm, date_part('epoch', time - exposed_at) * 1000 AS delay_ms
     FROM active_outcome LEFT JOIN unit USING (unit) WHERE version_id = ${versionId}::uuid`;
   await tx.$executeRaw`ANALYZE event`;
 }
@@ -62,7 +62,7 @@ export function longestWindows({ metrics }: AbDefinition): Record<string, number
 }
 
 const IN_WINDOW = "(delay_ms IS NULL OR delay_ms >= 0 AND delay_ms < $1::float8)";
-const INCLUDED = `arm IS NOT NULL AND NOT ${anyRule("$2", "holds")}`;
+const INCLUDED = `unit.arm IS NOT NULL AND NOT ${anyRule("$2", "holds")}`;
 const VALUE = "coalesce((value > $5::float8)::int, value)";
 
 /** A unit's numerator and denominator, from its events named $3 and $4. */
@@ -89,7 +89,7 @@ export function unitValues(metric: Exclude<Metric, { type: "quantile" }>): Sourc
 export function eventValues(metric: Metric): Source {
   return {
     sql: `
-      SELECT unnest(slices) AS slice, arm, unit, value, 1::float8 AS weight
+      SELECT unnest(slices) AS slice, unit.arm, unit, value, 1::float8 AS weight
       FROM event JOIN unit USING (unit) WHERE name = $3 AND ${IN_WINDOW} AND ${INCLUDED}`,
     values: [windowMs(metric), JSON.stringify(metric.exclude), metric.event],
   };

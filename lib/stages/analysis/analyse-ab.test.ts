@@ -4,10 +4,10 @@ import { compareRatios } from "@/lib/stats/ratios";
 import { abDefinition, times, unitRows } from "@/test/definitions";
 import { ratioSums } from "@/test/in-memory-sums";
 import { casesOf, expectClose, limits, Z } from "@/test/reference-cases";
-import { analyse, checkOf } from "@/test/workspace";
+import { analyse, checkOf, countsOf } from "@/test/workspace";
 
 const metric = (fields) => ({ key: "m", role: "primary", event: "y", better: "higher", ...fields });
-const measuring = (...metrics) => abDefinition({ metrics, plan: { units: 100, minimumEffect: 0.1 } });
+const measuring = (...metrics) => abDefinition({ metrics, plan: { units: 1000, minimumEffect: 0.1 } });
 const ARMS = ["control", "treatment"];
 
 test.each(casesOf("p95"))("p95 through SQL: $name", async ({ input, expected, tolerance }) => {
@@ -164,4 +164,68 @@ describe("the quality checks", () => {
       message: expect.stringContaining("2026-03-12"),
     });
   });
+});
+
+test("an outage on most days is still an outage", async () => {
+  const rows = unitRows(1000, undefined, (i) => ({
+    time: `2026-03-1${i % 10}T12:00:00Z`,
+    ...(i % 10 > 3 && { resolved: null }),
+  }));
+  expect(checkOf(await analyse(abDefinition(), rows), "logging_gaps").status).toBe("fail");
+});
+
+describe("the approved plan is applied", () => {
+  const [resolved] = abDefinition().metrics;
+  const rows = unitRows(400, undefined, (i) => ({
+    plan: ["pro", "free", "staff", null][i % 4],
+    time: `2026-03-1${i % 4}T12:00:00Z`,
+  }));
+
+  test("units that are not eligible are left out, and counted", async () => {
+    const record = await analyse(abDefinition({ eligibility: [{ attribute: "plan", in: ["pro", "free"] }] }), rows);
+    expect(countsOf(record, "units")).toEqual({ analysed: 400, ineligible: 400, several_arms: 0 });
+  });
+
+  test("a metric's exclusions touch that metric alone", async () => {
+    const exclude = [{ attribute: "plan", in: ["staff"] }];
+    const record = await analyse(
+      abDefinition({ metrics: [resolved, { ...resolved, key: "outside", role: "secondary", exclude }] }),
+      rows,
+    );
+    expect(record.findings.map(({ sums }) => sums.control.units)).toEqual([400, 300]);
+    expect(countsOf(record, "units:outside")).toEqual({ included: 600, excluded: 200 });
+  });
+
+  test.each([
+    ["3d", "ship"],
+    ["4d", "gather_more"],
+  ])("three days of exposures against a minimum runtime of %s give %s", async (minimumRuntime, action) => {
+    const record = await analyse(abDefinition({ plan: { ...abDefinition().plan, minimumRuntime } }), rows);
+    expect(record.recommendation.action).toBe(action);
+  });
+
+  test("a segment that the data spells differently is reported", async () => {
+    const record = await analyse(abDefinition({ segments: [{ attribute: "plan", values: ["pro", "premium"] }] }), rows);
+    expect(checkOf(record, "segments")).toMatchObject({
+      status: "warn",
+      message: expect.stringContaining("plan = premium"),
+    });
+  });
+
+  test("a threshold turns latencies into a share of slow requests", async () => {
+    const latencies = unitRows(100, undefined, (i, variant) => ({ y: variant === "control" ? i : 2 * i }));
+    const [finding] = (await analyse(measuring(metric({ type: "average", above: 89 })), latencies)).findings;
+    expectClose([finding.controlValue, finding.variantValue], [0.1, 0.55], 1e-12);
+  });
+});
+
+test("few tenants count equally, whatever their traffic", async () => {
+  const [{ input, expected, tolerance }] = casesOf("fewUnits");
+  const rows = ARMS.flatMap((variant) =>
+    input[variant].flatMap((y, i) => times(1 + 10 * i, () => ({ unit: `${variant}${i}`, variant, y }))),
+  );
+  const [finding] = (await analyse(measuring(metric({ type: "average" })), rows)).findings;
+
+  expect(finding.fewUnits).toBe(true);
+  expectClose(limits(finding.effect), expected.interval, tolerance);
 });

@@ -1,7 +1,9 @@
 import type { AbDefinition } from "@/lib/contracts/definition";
 import type { AbAnalysis } from "@/lib/contracts/record";
 import type { Transaction } from "@/lib/platform/database";
-import { checkAb, silentEvents, tallyAb } from "@/lib/rules/ab-checks";
+import { checkAbData } from "@/lib/rules/quality/ab-checks";
+import { tallyAb } from "@/lib/rules/quality/ab-counts";
+import { unreliableEvents } from "@/lib/rules/quality/outcomes";
 import { plannedShares } from "@/lib/rules/planning";
 import { recommendAb } from "@/lib/rules/recommend-ab";
 import { sum } from "@/lib/stats/arithmetic";
@@ -17,10 +19,10 @@ export async function analyseAb(
 ): Promise<AbAnalysis> {
   await buildAbTables(tx, versionId, definition);
   const counts = await countAb(tx, definition, stoppedAt);
-  const checks = checkAb(definition, counts);
+  const checks = checkAbData(definition, counts);
   const findings = await findEffects(tx, definition, {
     withhold: checks.some(({ status }) => status === "fail"),
-    silentEvents: silentEvents(definition, counts),
+    unreliable: unreliableEvents(definition, counts),
   });
   const { recommendation, actions } = recommendAb(definition, checks, findings, counts.exposureDays);
 

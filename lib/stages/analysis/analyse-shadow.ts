@@ -4,8 +4,9 @@ import type { Transaction } from "@/lib/platform/database";
 import type { PairState } from "@/lib/rules/answers";
 import { familySize } from "@/lib/rules/planning";
 import { recommendShadow } from "@/lib/rules/recommend-shadow";
-import { checkRaters, checkShadowData } from "@/lib/rules/shadow-checks";
-import { tally } from "@/lib/rules/tallies";
+import { checkSegments } from "@/lib/rules/quality/segment-check";
+import { checkRaters, checkShadowData } from "@/lib/rules/quality/shadow-checks";
+import { tally } from "@/lib/rules/quality/tallies";
 import { loadPopulation } from "../lifecycle/population";
 import { calibrateJudge, reviewerAlpha } from "./shadow-calibration";
 import { type HumanLabel, importedLabels, queueLabels } from "./shadow-labels";
@@ -97,15 +98,25 @@ export async function analyseShadow(
       : { status: "withheld", labels: labelsIn(among) };
   const judges = isTrusted ? judgeKeys.map((key) => calibrateJudge(key, pairs, alpha, cutoff)) : [];
   const agreement = reviewerAlpha(pairs);
+  const segments = slicesOf(definition).map((slice) => {
+    const members = pairs.filter(({ attributes }) => attributes[slice.attribute] === slice.value);
+    return { ...slice, pairs: members.length, preference: preference(members, judgeKeys, slice) };
+  });
+  const measured = isTrusted ? await measureOperations(tx, versionId, definition, pairs.length) : null;
 
   const evidence: Omit<ShadowAnalysis, "recommendation"> = {
     kind: "shadow",
     definition,
-    checks: [...dataChecks, ...checkRaters(judges, agreement)],
+    checks: [
+      ...dataChecks,
+      ...checkRaters(judges, agreement),
+      ...checkSegments(segments.map((slice) => ({ ...slice, size: slice.pairs }))),
+    ],
     tallies: [
       tally("pairs", "Pairs", PAIR_STATES, population),
       ...(isTrusted ? [tallyLabels(pairs)] : []),
       ...labelling.tallies,
+      ...(measured?.tallies ?? []),
       ...(await tallyImportedVerdicts(tx, versionId, judgeKeys)),
     ],
     pairs: population.length,
@@ -114,11 +125,8 @@ export async function analyseShadow(
     humanOnlyPreference: preference(pairs, []),
     judges,
     reviewerAlpha: agreement,
-    segments: slicesOf(definition).map((slice) => {
-      const members = pairs.filter(({ attributes }) => attributes[slice.attribute] === slice.value);
-      return { ...slice, pairs: members.length, preference: preference(members, judgeKeys, slice) };
-    }),
-    operations: isTrusted ? await measureOperations(tx, versionId, definition, pairs.length) : {},
+    segments,
+    operations: measured?.operations ?? {},
     sample: pairs.flatMap(({ key, label }) =>
       label && usesQueue
         ? [{ pair: key, inclusion: label.inclusion, verdicts: label.verdicts, score: label.score }]

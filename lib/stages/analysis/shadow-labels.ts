@@ -1,7 +1,7 @@
 import type { HumanVerdict, Tally } from "@/lib/contracts/record";
 import type { Choice, Slot } from "@/lib/contracts/review";
 import type { Transaction } from "@/lib/platform/database";
-import { tally } from "@/lib/rules/tallies";
+import { tally } from "@/lib/rules/quality/tallies";
 import { majorityOf, meanScore, scoreOf, slotVerdict } from "@/lib/rules/verdicts";
 import type { Label } from "@/lib/stats/preference";
 import { inclusionProbability, type Ticket } from "@/lib/stats/priority-sample";

@@ -1,6 +1,7 @@
 import type { ShadowDefinition } from "@/lib/contracts/definition";
-import type { Estimate, ShadowAnalysis } from "@/lib/contracts/record";
+import type { Estimate, ShadowAnalysis, Tally } from "@/lib/contracts/record";
 import type { Transaction } from "@/lib/platform/database";
+import { tally, TOLERATED_SHARE } from "@/lib/rules/quality/tallies";
 import { criticalValue } from "@/lib/stats/distributions";
 import { compareQuantiles } from "@/lib/stats/quantiles";
 import { estimateRate, estimateRatio, type RatioSums } from "@/lib/stats/ratios";
@@ -42,18 +43,46 @@ async function p95LatencyIncrease(tx: Transaction, versionId: string, z: number)
     : { status: "invalid_data" };
 }
 
+/** Whether the pairs on which both sides answered give a measure. A figure from a chosen few would speak for none. */
+async function coverageOf(
+  tx: Transaction,
+  versionId: string,
+  column: string,
+  name: string,
+): Promise<{ tally: Tally; isEnough: boolean }> {
+  const rows = await tx.$queryRawUnsafe<{ state: "given" | "missing"; count: number }[]>(
+    `SELECT CASE WHEN production_${column} + candidate_${column} IS NULL THEN 'missing' ELSE 'given' END AS state, count(*)::int
+     FROM ${PAIRS} AND state IN ('reviewable', 'identical') GROUP BY 1`,
+    versionId,
+  );
+  const counted = tally(
+    column,
+    `${name} of answered pairs`,
+    { given: "Given for both sides", missing: "Missing" },
+    rows,
+  );
+  const missing = rows.find(({ state }) => state === "missing")?.count ?? 0;
+  return { tally: counted, isEnough: missing <= TOLERATED_SHARE * counted.total };
+}
+
 export async function measureOperations(
   tx: Transaction,
   versionId: string,
   { policy, plan }: ShadowDefinition,
   pairs: number,
-): Promise<ShadowAnalysis["operations"]> {
+): Promise<Pick<ShadowAnalysis, "operations" | "tallies">> {
   const z = criticalValue(plan.alpha);
-  return {
-    ...(policy.maxErrorRate !== undefined && { errorRate: await errorRate(tx, versionId, pairs, z) }),
-    ...(policy.maxP95LatencyIncrease !== undefined && {
-      p95LatencyIncrease: await p95LatencyIncrease(tx, versionId, z),
-    }),
-    ...(policy.maxCostRatio !== undefined && { costRatio: await costRatio(tx, versionId, z) }),
+  const operations: ShadowAnalysis["operations"] = {};
+  const tallies: Tally[] = [];
+  const ifCovered = async (column: string, name: string, measure: typeof costRatio): Promise<Estimate> => {
+    const coverage = await coverageOf(tx, versionId, column, name);
+    tallies.push(coverage.tally);
+    return coverage.isEnough ? measure(tx, versionId, z) : { status: "insufficient_data" };
   };
+
+  if (policy.maxErrorRate !== undefined) operations.errorRate = await errorRate(tx, versionId, pairs, z);
+  if (policy.maxP95LatencyIncrease !== undefined)
+    operations.p95LatencyIncrease = await ifCovered("latency_ms", "Latency", p95LatencyIncrease);
+  if (policy.maxCostRatio !== undefined) operations.costRatio = await ifCovered("cost_usd", "Cost", costRatio);
+  return { operations, tallies };
 }

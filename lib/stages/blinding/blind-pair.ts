@@ -1,6 +1,7 @@
 import type { PairContent, Side } from "@/lib/contracts/imports";
 import type { Answer, BlindPair, Evidence, Json, Slot } from "@/lib/contracts/review";
-import { answerOf, isObject, mapStrings, plainText } from "@/lib/rules/answers";
+import { answerOf, plainText } from "@/lib/rules/answers";
+import { isObject, mapStrings } from "@/lib/rules/json";
 
 /** Scores, ranks and ids would tell which retriever found a passage, so only its title and text are kept. */
 function evidenceOf(passage: Json): Evidence {

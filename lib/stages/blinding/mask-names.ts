@@ -1,6 +1,6 @@
 import type { ShadowDefinition } from "@/lib/contracts/definition";
 import type { Json } from "@/lib/contracts/review";
-import { isObject } from "@/lib/rules/answers";
+import { isObject } from "@/lib/rules/json";
 
 export const MASK = "[masked]";
 

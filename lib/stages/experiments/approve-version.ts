@@ -5,7 +5,8 @@ import type { Approval } from "@/lib/contracts/requests";
 import type { Version, VersionRef } from "@/lib/contracts/version";
 import { audit } from "@/lib/platform/audit";
 import { checkPlan } from "@/lib/rules/plan-checks/check-plan";
-import { actOnVersion, including, moveVersion } from "../lifecycle/change-version";
+import { actOnVersion, moveVersion } from "../lifecycle/change-version";
+import { markInsider } from "../lifecycle/reviewers";
 
 function whyUninformed(version: Version, warnings: PlanIssue[], { digest, acknowledge }: Approval): Reason | null {
   // An edit made while the approver was reading must not inherit the approval.
@@ -26,7 +27,7 @@ export function approveVersion(actor: Actor, ref: VersionRef, approval: Approval
     const acknowledged = warnings.map(({ code }) => code);
     await tx.approval.create({ data: { versionId, round, digest, userId: actor.id, acknowledged } });
     const state = version.approverIds.length + 1 >= version.approvalsRequired ? "approved" : "in_review";
-    const approved = await moveVersion(tx, version, state, { insiderIds: including(version.insiderIds, actor) });
+    const approved = await moveVersion(tx, await markInsider(tx, version, actor), state);
     await audit(tx, actor, { type: "version.approved", version, digest, acknowledged });
     return approved;
   });

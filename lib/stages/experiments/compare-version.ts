@@ -36,7 +36,7 @@ export async function compareVersion(actor: Actor, ref: VersionRef): Promise<Com
       label: "Since you last read it",
       changes: compareDefinitions(read, version.definition),
     });
-  if (earlier && !mustStayBlind(actor, earlier)) {
+  if (earlier) {
     comparisons.push({
       against: "version",
       label: `Since version ${earlier.number}`,

@@ -1,5 +1,5 @@
 import { AUDIT_PHRASES, type AuditType } from "@/lib/contracts/audit";
-import type { Definition } from "@/lib/contracts/definition";
+import { withoutConfigurations } from "@/lib/contracts/definition";
 import type { Actor } from "@/lib/contracts/people";
 import type { Action } from "@/lib/contracts/record";
 import { refuseIf } from "@/lib/contracts/refusal";
@@ -9,12 +9,6 @@ import { mustStayBlind, whyNot, whyNotRead } from "@/lib/rules/permissions";
 import { findVersion } from "../lifecycle/find-version";
 import { whyNotReadyToLaunch } from "../lifecycle/launch-version";
 import { summariseVersion } from "./summarise-version";
-
-function withoutConfigurations(definition: Definition): Definition {
-  return definition.kind === "shadow"
-    ? { ...definition, production: { config: {} }, candidate: { config: {} } }
-    : definition;
-}
 
 async function whyNotEach(actor: Actor, version: Version): Promise<VersionView["whyNot"]> {
   const actions = Object.keys(whyNot) as VersionAction[];
@@ -61,7 +55,7 @@ export async function readVersion(actor: Actor, ref: VersionRef): Promise<Versio
   const [versions, people, imports, record, review, entries, reasons] = await Promise.all([
     db.version.findMany({
       where: { key: ref.key },
-      select: { number: true, state: true },
+      select: { number: true, state: true, launchedAt: true },
       orderBy: { number: "desc" },
     }),
     db.user.findMany({ where: { id: { in: [version.ownerId, ...version.approverIds] } } }),
@@ -81,7 +75,11 @@ export async function readVersion(actor: Actor, ref: VersionRef): Promise<Versio
     ...summariseVersion(version),
     definition: blind ? withoutConfigurations(version.definition) : version.definition,
     source: blind ? null : version.source,
-    versions: versions.map(({ number, state }) => ({ number, state: state as VersionState })),
+    versions: versions.map(({ number, state, launchedAt }) => ({
+      number,
+      state: state as VersionState,
+      launched: launchedAt !== null,
+    })),
     owner: nameOf(version.ownerId),
     approvers: version.approverIds.map(nameOf),
     approvalsRequired: version.approvalsRequired,

@@ -1,3 +1,4 @@
+import { usesReviewQueue } from "@/lib/contracts/definition";
 import { refuseFields } from "@/lib/contracts/parse";
 import type { Actor } from "@/lib/contracts/people";
 import { conflict, type Reason, Refusal, refuseIf } from "@/lib/contracts/refusal";
@@ -9,7 +10,8 @@ import { canonicalJson, digestOfText } from "@/lib/platform/digest";
 import { whyLacksRole } from "@/lib/rules/permissions";
 import { readDefinition } from "@/lib/rules/read-definition";
 import { including, moveVersion } from "../lifecycle/change-version";
-import { lockExperiment, newestVersion, toVersion, WITH_APPROVALS } from "../lifecycle/find-version";
+import { lockExperiment, newestVersion, toVersion, WITH_CONTEXT } from "../lifecycle/find-version";
+import { markInsider } from "../lifecycle/reviewers";
 import { readCatalogue } from "./catalogue";
 
 function whyStale(key: string, newest: Version | null, revision: Draft["revision"], lastEditor = ""): Reason | null {
@@ -56,16 +58,13 @@ export async function saveDraft(
     }
     if (newest && changesNothing(newest, text)) return { ...newest, overwrote: null };
 
-    await tx.experiment.createMany({ data: { key }, skipDuplicates: true });
+    await (newest ? markInsider(tx, newest, actor) : tx.experiment.create({ data: { key, insiderIds: [actor.id] } }));
     const saved = await tx.revision.create({ data: { ...text, key, userId: actor.id } });
-    const content = { ...text, kind, title, revision: saved.id };
+    const content = { ...text, kind, title, usesQueue: usesReviewQueue(definition), revision: saved.id };
 
     if (newest && isEditable(newest.state)) {
-      const editors = {
-        editorIds: including(newest.editorIds, actor),
-        insiderIds: including(newest.insiderIds, actor),
-      };
-      const version = await moveVersion(tx, newest, "draft", { ...content, ...editors });
+      const editorIds = including(newest.editorIds, actor);
+      const version = await moveVersion(tx, newest, "draft", { ...content, editorIds });
       await audit(tx, actor, {
         type: "version.edited",
         version,
@@ -78,9 +77,9 @@ export async function saveDraft(
       };
     }
 
-    const authorship = { ownerId: actor.id, editorIds: [actor.id], insiderIds: [actor.id] };
+    const authorship = { ownerId: actor.id, editorIds: [actor.id] };
     const data = { ...content, ...authorship, key, number: (newest?.number ?? 0) + 1 };
-    const version = toVersion(await tx.version.create({ data, include: WITH_APPROVALS }));
+    const version = toVersion(await tx.version.create({ data, include: WITH_CONTEXT }));
     await audit(tx, actor, { type: "version.drafted", version, digest: text.digest });
     return { ...version, overwrote: null };
   });

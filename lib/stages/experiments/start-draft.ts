@@ -1,13 +1,13 @@
 import { rewriteDraft } from "@/lib/contracts/draft-text";
 import type { Actor } from "@/lib/contracts/people";
 import type { SealedRecord } from "@/lib/contracts/record";
-import { forbidden, notFound, Refusal, refuseIf } from "@/lib/contracts/refusal";
+import { notFound, Refusal, refuseIf } from "@/lib/contracts/refusal";
 import type { DraftOrigin } from "@/lib/contracts/requests";
 import { TEMPLATES, templateSource } from "@/lib/contracts/templates";
 import { type DraftStart, isEditable, type Version } from "@/lib/contracts/version";
 import { db } from "@/lib/platform/database";
 import { confirmSegment, gatherMore } from "@/lib/rules/follow-ups";
-import { mustStayBlind, whyLacksRole } from "@/lib/rules/permissions";
+import { whyHidden, whyLacksRole } from "@/lib/rules/permissions";
 import { findVersion, versionById } from "../lifecycle/find-version";
 
 async function unusedKey(wanted: string): Promise<string> {
@@ -23,10 +23,8 @@ async function unusedKey(wanted: string): Promise<string> {
 }
 
 function sourceOf(actor: Actor, version: Version): string {
-  if (!mustStayBlind(actor, version)) return version.source;
-  throw new Refusal(
-    forbidden("may-review", "You may review this version, so its definition is hidden. Its page can show it to you."),
-  );
+  refuseIf(whyHidden(actor, version));
+  return version.source;
 }
 
 async function followUp(

@@ -183,3 +183,29 @@ test("a file still arriving when the version stops is refused", async () => {
     refusal("not-running"),
   );
 });
+
+describe("a column under another name is never ignored", async () => {
+  const [ab, shadow] = [await launched(withCost()), await launched(shadowDefinition())];
+  const outcomes = (header, ...rows) =>
+    [`unit,name,time${header}`, ...rows.map((row) => `a,resolved,2026-03-04${row}`)].join("\n");
+
+  test.each([
+    [ab, outcomes(",result", ",0"), "outcomes", "--map value=result"],
+    [ab, outcomes(",value", ",NA"), "outcomes", "is no value"],
+    [ab, outcomes(",value", ",0", ","), "outcomes", 'Line 3, column "value": a blank cell needs a value'],
+    [ab, CLEAN.replace("time", "timestamp"), "units", "--map time=timestamp"],
+    [ab, "unit,variant,when\na,control,2026-03-04", "exposures", 'no column "time"'],
+    [ab, "unit;variant;resolved;cost_usd\na;control;1;1.227", "units", "is ambiguous"],
+    [shadow, pairRows(2, () => ({ thread_id: "t" })), "pairs", "--map unit=thread_id"],
+    [shadow, "id,input,production,candidate\n1,q,a,b\nTotal,,,", "pairs", "no answer on either side"],
+  ])("%#", async (version, file, as, message) => {
+    await expect(upload(version, file, { as })).rejects.toThrow(message);
+  });
+
+  test("unless the owner says so, and events that are only counted need no value", async () => {
+    expect(await upload(ab, CLEAN.replace("time", "timestamp"), { map: ["time="], dryRun: true })).toMatchObject({
+      rows: 2,
+    });
+    expect(await upload(ab, outcomes("", "", ""), { as: "outcomes", dryRun: true })).toMatchObject({ rows: 2 });
+  });
+});

@@ -4,9 +4,10 @@ import { HumanVerdict } from "@/lib/contracts/record";
 import type { Json } from "@/lib/contracts/review";
 import { plural } from "@/lib/contracts/wording";
 import { digestOfText } from "@/lib/platform/digest";
-import { answerOf, isObject, lengthOf, mapStrings, plainText, stateOfPair } from "@/lib/rules/answers";
+import { answerOf, lengthOf, plainText, stateOfPair } from "@/lib/rules/answers";
+import { isObject, mapStrings } from "@/lib/rules/json";
 import type { Row } from "./files/row";
-import { attributeReader, type RowReader, strangers } from "./row-reader";
+import { attributeReader, type RowReader, strangers, TIME_LOOKALIKES } from "./row-reader";
 
 const RUN_FIELDS = ["output", "status", "toolCalls", "evidence", "latencyMs", "costUsd"];
 
@@ -58,6 +59,9 @@ function readPair(
     production: production.run,
     candidate: candidate.run,
   };
+  // Such as a spreadsheet's row of totals.
+  if ([content.input, production.run.output, candidate.run.output].every((text) => text === ""))
+    row.fail("input", "has no answer on either side");
   const facts = {
     unit: row.optionalId("unit"),
     time: row.time("time"),
@@ -80,7 +84,7 @@ function readPair(
 }
 
 export function shadowReaders(definition: ShadowDefinition): Record<"pairs" | "judgments" | "labels", RowReader> {
-  const { fields: attributes, read: readAttributes } = attributeReader(definition);
+  const { fields: attributes, read: readAttributes, notes } = attributeReader(definition);
   const judges = strangers(
     definition.judges.map(({ key }) => key),
     (name, rows) => `The definition names no judge "${name}", so ${plural(rows, "verdict")} will not be used.`,
@@ -102,12 +106,16 @@ export function shadowReaders(definition: ShadowDefinition): Record<"pairs" | "j
         ...Side.options.flatMap((side) => [side, ...RUN_FIELDS.map((field) => `${side}.${field}`)]),
       ],
       expected: attributes,
+      lookalikes: {
+        time: TIME_LOOKALIKES,
+        unit: ["thread", "conversation", "session", definition.unit].flatMap((name) => [name, `${name}_id`]),
+      },
       read(row, id) {
         const key = id ?? row.id("id");
         const judgments = row.children("judgments").map((child) => readJudgment(child, key, "judgments."));
         return [["pair", readPair(row, key, readAttributes(row), definition)], ...judgments];
       },
-      notes: judges.notes,
+      notes: () => [...notes(), ...judges.notes()],
     },
     judgments: {
       fields: ["id", "judge", "first", "verdict"],

@@ -2,7 +2,8 @@ import { hash } from "node:crypto";
 import type { ImportOptions } from "@/lib/contracts/imports";
 import { insertRows, type Transaction } from "@/lib/platform/database";
 import { readRows } from "./files/read-rows";
-import { Layout, Row } from "./files/row";
+import { Layout } from "./files/layout";
+import { Row } from "./files/row";
 import { badFile, type SourceRow } from "./files/source-row";
 import type { RowReader, RowTable } from "./row-reader";
 
@@ -38,11 +39,7 @@ export async function stageRows(tx: Transaction, staging: Staging): Promise<{ ro
   const layout = new Layout(options, reader.fields);
   const fingerprint = new Fingerprint();
 
-  const requireColumns = (row: SourceRow): void => {
-    const isPresent = (field: string): boolean => layout.seen.has(field) || layout.seen.has(`attributes.${field}`);
-    const missing = [...layout.mapping.keys(), ...reader.expected].find((field) => !isPresent(field));
-    if (missing) throw layout.missingColumn(missing, row);
-  };
+  const requireColumns = (row: SourceRow): void => layout.requireColumns(row, reader.expected, reader.lookalikes);
 
   let batch = new Map<RowTable, object[]>();
   let batchBytes = 0;

@@ -4,7 +4,7 @@ import type { Version, VersionAction, VersionRef, VersionState } from "@/lib/con
 import { db, type Transaction } from "@/lib/platform/database";
 import { whyNot } from "@/lib/rules/permissions";
 import type { Prisma } from "@/prisma/client/client";
-import { findVersion, lockExperiment, toVersion, WITH_APPROVALS } from "./find-version";
+import { findVersion, lockExperiment, toVersion, WITH_CONTEXT } from "./find-version";
 
 /** A newer draft may exist beside the version that these actions mean. */
 const MEANT_STATE: Partial<Record<VersionAction, VersionState>> = {
@@ -45,7 +45,7 @@ export async function moveVersion(
   state: VersionState,
   changes: Omit<Prisma.VersionUpdateInput, "state"> = {},
 ): Promise<Version> {
-  return toVersion(await tx.version.update({ where: { id }, data: { ...changes, state }, include: WITH_APPROVALS }));
+  return toVersion(await tx.version.update({ where: { id }, data: { ...changes, state }, include: WITH_CONTEXT }));
 }
 
 export function including(ids: string[], actor: Actor): string[] {

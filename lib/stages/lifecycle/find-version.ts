@@ -4,23 +4,31 @@ import type { Version, VersionRef, VersionState } from "@/lib/contracts/version"
 import { takeLock, type Transaction } from "@/lib/platform/database";
 import type { Prisma } from "@/prisma/client/client";
 
-export const WITH_APPROVALS = { approvals: { select: { userId: true, round: true } } } as const;
+const AWAITING_REVIEW = { usesQueue: true, state: { notIn: ["analyzed", "archived"] } };
+
+export const WITH_CONTEXT = {
+  approvals: { select: { userId: true, round: true } },
+  experiment: { select: { insiderIds: true, versions: { where: AWAITING_REVIEW, select: { id: true } } } },
+} satisfies Prisma.VersionInclude;
 
 export function toVersion({
   approvals,
+  experiment,
   ...row
-}: Prisma.VersionGetPayload<{ include: typeof WITH_APPROVALS }>): Version {
+}: Prisma.VersionGetPayload<{ include: typeof WITH_CONTEXT }>): Version {
   const standing = row.state === "draft" ? [] : approvals.filter(({ round }) => round === row.round);
   return {
     ...row,
     state: row.state as VersionState,
     definition: JSON.parse(row.definition) as Definition,
+    insiderIds: experiment.insiderIds,
+    reviewIsAhead: experiment.versions.length > 0,
     approverIds: standing.map(({ userId }) => userId),
   };
 }
 
 export async function newestVersion(tx: Transaction, where: Prisma.VersionWhereInput): Promise<Version | null> {
-  const row = await tx.version.findFirst({ where, orderBy: { number: "desc" }, include: WITH_APPROVALS });
+  const row = await tx.version.findFirst({ where, orderBy: { number: "desc" }, include: WITH_CONTEXT });
   return row && toVersion(row);
 }
 
@@ -40,7 +48,7 @@ export async function findVersion(
 }
 
 export async function versionById(tx: Transaction, id: string): Promise<Version> {
-  return toVersion(await tx.version.findUniqueOrThrow({ where: { id }, include: WITH_APPROVALS }));
+  return toVersion(await tx.version.findUniqueOrThrow({ where: { id }, include: WITH_CONTEXT }));
 }
 
 /** Changes to any version of one experiment take turns. */

@@ -13,13 +13,14 @@ export async function reviewerIdsOf(tx: Transaction, version: Version): Promise<
 
 export async function whyNobodyToReview(tx: Transaction, version: Version): Promise<Reason | null> {
   if (!usesReviewQueue(version.definition) || (await reviewerIdsOf(tx, version)).length > 0) return null;
-  const why = "Nobody would be left to review: reviewers must not have edited, approved or imported for this version.";
+  const why =
+    "Nobody would be left to review: reviewers must not have edited, approved or imported for this experiment.";
   return conflict("nobody-to-review", `${why} Ask an admin to add a reviewer.`);
 }
 
 /** Takes someone who has seen which side is which out of the review, for good. */
 export async function markInsider(tx: Transaction, version: Version, actor: Actor): Promise<Version> {
   const insiderIds = including(version.insiderIds, actor);
-  await tx.version.update({ where: { id: version.id }, data: { insiderIds } });
+  await tx.experiment.update({ where: { key: version.key }, data: { insiderIds } });
   return { ...version, insiderIds };
 }

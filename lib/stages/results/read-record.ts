@@ -1,3 +1,4 @@
+import { withoutConfigurations } from "@/lib/contracts/definition";
 import type { Actor } from "@/lib/contracts/people";
 import type { Action, Result, SealedRecord } from "@/lib/contracts/record";
 import { notFound, Refusal, refuseIf } from "@/lib/contracts/refusal";
@@ -6,7 +7,8 @@ import { db } from "@/lib/platform/database";
 import { publicKeyOf, whySealIsBroken } from "@/lib/platform/seal";
 import { settings } from "@/lib/platform/settings";
 import { whyNotDecide } from "@/lib/rules/decisions";
-import { whyNotRead } from "@/lib/rules/permissions";
+import { whyHidden, whyNotRead } from "@/lib/rules/permissions";
+import { versionById } from "../lifecycle/find-version";
 
 /** The newest record, as the very bytes that were sealed. */
 export async function readRecordDocument(actor: Actor, { key, number }: VersionRef): Promise<string> {
@@ -15,8 +17,10 @@ export async function readRecordDocument(actor: Actor, { key, number }: VersionR
     where: { version: { key, number } },
     orderBy: [{ version: { number: "desc" } }, { look: "desc" }],
   });
-  if (record) return record.document;
-  throw new Refusal(notFound("no-record", `${key} has no sealed record${number ? ` for version ${number}` : ""}.`));
+  if (!record)
+    throw new Refusal(notFound("no-record", `${key} has no sealed record${number ? ` for version ${number}` : ""}.`));
+  refuseIf(whyHidden(actor, await versionById(db, record.versionId)));
+  return record.document;
 }
 
 export async function readResult(actor: Actor, digest: string): Promise<Result> {
@@ -28,8 +32,10 @@ export async function readResult(actor: Actor, digest: string): Promise<Result> 
   if (!row) throw new Refusal(notFound("no-record", "No record has this digest."));
 
   const record = JSON.parse(row.document) as SealedRecord;
+  const hidden = whyHidden(actor, await versionById(db, row.versionId));
   return {
-    record,
+    record: hidden ? ({ ...record, definition: withoutConfigurations(record.definition) } as SealedRecord) : record,
+    whyHidden: hidden,
     whySealIsBroken: whySealIsBroken(record, publicKeyOf(settings().DOCKET_SIGNING_KEY)),
     decisions: row.decisions.map(({ action, variant, reason, override, final, user, createdAt }) => ({
       action: action as Action,

@@ -11,10 +11,10 @@ export async function openQueuesFor(actor: Actor, id?: string): Promise<OpenQueu
   refuseIf(whyLacksRole(actor, "reviewer"));
   const queues = await db.reviewQueue.findMany({
     where: { id, closedAt: null },
-    select: { id: true, number: true, drawnAt: true, version: { select: { solo: true, insiderIds: true } } },
+    select: { id: true, number: true, drawnAt: true, version: { select: { solo: true, experiment: true } } },
     orderBy: { number: "asc" },
   });
-  return queues.filter(({ version }) => mayReview(actor, version));
+  return queues.filter(({ version }) => mayReview(actor, { ...version, ...version.experiment }));
 }
 
 export async function listQueues(actor: Actor, only?: string): Promise<Queue[]> {

@@ -26,6 +26,7 @@ async function lockSeat(tx: Transaction, actor: Actor, presentationId: string): 
       JOIN review_item item ON item.id = item_id
       JOIN review_queue queue ON queue.id = queue_id
       JOIN version ON version.id = version_id
+      JOIN experiment USING (key)
     WHERE presentation.id = ${presentationId}::uuid AND reviewer_id = ${actor.id}::uuid
     FOR SHARE OF queue FOR NO KEY UPDATE OF item`;
   if (!seat) throw new Refusal(notFound("no-such-item", "You have not claimed an item with this id."));

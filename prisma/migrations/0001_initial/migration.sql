@@ -44,7 +44,7 @@ CREATE TABLE sign_in_attempt (
 
 -- Experiments
 
-CREATE TABLE experiment (key text PRIMARY KEY);
+CREATE TABLE experiment (key text PRIMARY KEY, insider_ids uuid[] NOT NULL DEFAULT '{}');
 
 CREATE TABLE revision (
   id serial PRIMARY KEY,
@@ -79,7 +79,7 @@ CREATE TABLE version (
   round integer NOT NULL DEFAULT 0,
   owner_id uuid NOT NULL REFERENCES account,
   editor_ids uuid[] NOT NULL,
-  insider_ids uuid[] NOT NULL,
+  uses_queue boolean NOT NULL,
   solo boolean NOT NULL DEFAULT false,
   approvals_required integer NOT NULL DEFAULT 1 CHECK (approvals_required >= 1),
   killed boolean NOT NULL DEFAULT false,

@@ -24,7 +24,7 @@ import { readResult } from "@/lib/stages/results/read-record";
 
 export default signedInPage(async (actor, { digest }) => {
   const result = await readResult(actor, parseOrRefuse(Digest, `sha256:${digest}`));
-  const { record, whySealIsBroken } = result;
+  const { record, whyHidden, whySealIsBroken } = result;
   const { experiment, version, definition, recommendation, checks } = record;
   const isTrusted = recommendation.action !== "investigate";
   const hasSeveralTreatments = record.kind === "ab" && record.arms.length > 2;
@@ -47,13 +47,15 @@ export default signedInPage(async (actor, { digest }) => {
           </p>
         }
         actions={
-          <a
-            className={buttonClass()}
-            href={`/api/v1/${versionApi(record, "record")}`}
-            download={`${experiment}-v${version}.json`}
-          >
-            <Download /> JSON
-          </a>
+          !whyHidden && (
+            <a
+              className={buttonClass()}
+              href={`/api/v1/${versionApi(record, "record")}`}
+              download={`${experiment}-v${version}.json`}
+            >
+              <Download /> JSON
+            </a>
+          )
         }
       />
       {whySealIsBroken && (
@@ -84,7 +86,7 @@ export default signedInPage(async (actor, { digest }) => {
       </div>
       <Card title="The approved plan">
         <Facts facts={planSentences(definition)} />
-        <Configurations definition={definition} />
+        {whyHidden ? <Notice>{whyHidden.message}</Notice> : <Configurations definition={definition} />}
       </Card>
       <SealCard record={record} isIntact={!whySealIsBroken} />
     </>

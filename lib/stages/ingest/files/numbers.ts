@@ -13,12 +13,12 @@ type Mark = NonNullable<ImportOptions["decimal"]>;
 
 /**
  * Reads the numbers of one file. 1,234 is over a thousand in one country and about one in the next, so it is read only
- * once the file has shown which decimal mark it uses. 1.234 is about one unless the file uses commas.
+ * once the file has shown which decimal mark it uses. 1.234 is about one, unless commas or semicolons suggest otherwise.
  */
-export function numberReader(stated: Mark | undefined): (text: string) => number {
+export function numberReader(stated: Mark | undefined): (text: string, delimiter?: string) => number {
   let mark = stated;
 
-  return (cell) => {
+  return (cell, delimiter) => {
     if (/^\d+$/.test(cell)) return Number(cell);
     const lowerCase = cell.toLowerCase();
     const boolean = BOOLEANS.get(lowerCase);
@@ -38,7 +38,7 @@ export function numberReader(stated: Mark | undefined): (text: string) => number
     if (!possible[0]) throw new BadCell("is not a number. Leave the cell blank if there is no value");
     if (readings.point === readings.comma) return Number(readings.point);
 
-    if (possible.length > 1 && !mark && text.includes(",")) {
+    if (possible.length > 1 && !mark && (text.includes(",") || delimiter === ";")) {
       throw new BadCell("is ambiguous. Say which decimal mark the file uses: --decimal point or --decimal comma");
     }
     mark ??= possible[0];

@@ -1,26 +1,15 @@
-import { isSafeNumber, parse as parseLosslessly } from "lossless-json";
 import { MAX_JSON_ARRAY_BYTES, MAX_ROW_BYTES } from "@/lib/contracts/imports";
 import type { Json } from "@/lib/contracts/review";
-import { isObject } from "@/lib/rules/answers";
+import { isObject, isTooDeep, MAX_DEPTH, parseJson } from "@/lib/rules/json";
 import { badFile, foldName, placeOf, type SourceRow } from "./source-row";
 
-const MAX_DEPTH = 64;
-const LONG_INTEGER = /[:,[]\s*-?\d{16,}\s*[,\]}]/;
-
-/** `JSON.parse` would round the id 9007199254740993 into its neighbour, so such integers are kept as text. */
-function parseJson(text: string, place: string): Json {
-  const keepLongIntegers = (digits: string): string | number =>
-    /^-?\d+$/.test(digits) && !isSafeNumber(digits) ? digits : Number(digits);
+function parseOrComplain(text: string, place: string): Json {
   try {
-    return (LONG_INTEGER.test(text) ? parseLosslessly(text, null, keepLongIntegers) : JSON.parse(text)) as Json;
+    return parseJson(text);
   } catch (error) {
-    throw badFile(`${place} is not valid JSON: ${(error as Error).message.toWellFormed()}.`);
+    const hint = /:\s*-?(NaN|Infinity)\b/.test(text) ? " JSON has no NaN or Infinity: write null." : "";
+    throw badFile(`${place} is not valid JSON: ${(error as Error).message.toWellFormed()}.${hint}`);
   }
-}
-
-function isTooDeep(value: Json, depth = 0): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return depth >= MAX_DEPTH || Object.values(value).some((inner) => isTooDeep(inner, depth + 1));
 }
 
 /** A dotted column reaches into nested objects. */
@@ -35,7 +24,7 @@ export function lookUp(value: Json | undefined, column: string): Json | undefine
 }
 
 export function parseNested(text: string, place: string): Json {
-  const value = parseJson(text, place);
+  const value = parseOrComplain(text, place);
   if (isTooDeep(value)) throw badFile(`${place} is nested more than ${MAX_DEPTH} levels deep.`);
   return value;
 }

@@ -77,7 +77,7 @@ export async function* readTable(
         const fix = "Put quotes around any cell that holds the delimiter, and remove notes or totals.";
         throw badFile(`Line ${line} has ${cells.length} cells where the header has ${names.length}. ${fix}`);
       }
-      yield { line, format: "table", cell: (column) => cells[indexOf(column)], columns: () => names };
+      yield { line, format: "table", delimiter, cell: (column) => cells[indexOf(column)], columns: () => names };
     }
   } catch (error) {
     throw error instanceof CsvError ? badFile(`The table cannot be read. ${error.message.slice(0, 200)}.`) : error;

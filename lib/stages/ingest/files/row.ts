@@ -1,50 +1,14 @@
-import type { ImportOptions } from "@/lib/contracts/imports";
-import { didYouMean } from "@/lib/contracts/parse";
 import { isStorable } from "@/lib/contracts/primitives";
-import { invalid, Refusal } from "@/lib/contracts/refusal";
 import type { Json } from "@/lib/contracts/review";
-import { BadCell, numberReader } from "./numbers";
+import type { Layout } from "./layout";
+import { BadCell } from "./numbers";
 import { lookUp, parseNested } from "./read-json";
 import { badFile, foldName, placeOf, type SourceRow } from "./source-row";
-import { timeReader } from "./times";
 
 const MAX_ID_LENGTH = 500;
 const NO_VALUE = /^(|na|n\/a|#n\/a|nan|null|none|\\n)$/i;
 // Inside these limits, sums of cubes neither overflow nor underflow.
 const [SMALLEST, LARGEST] = [1e-50, 1e50];
-
-/** What holds for a whole file: which column serves each field, and how numbers and times are spelt. */
-export class Layout {
-  readonly readNumber: (text: string) => number;
-  readonly readTime: (text: string) => string;
-  readonly mapping = new Map<string, string>();
-  /** The fields that some row has had a cell for. */
-  readonly seen = new Set<string>();
-
-  constructor(options: ImportOptions, fields: string[]) {
-    this.readNumber = numberReader(options.decimal);
-    this.readTime = timeReader(options);
-    for (const entry of options.map) {
-      const field = entry.slice(0, entry.indexOf("=")).trim();
-      if (!fields.includes(field)) {
-        const hint = didYouMean(field, fields) || ` The fields are: ${fields.join(", ")}.`;
-        throw new Refusal(invalid("unknown-field", `There is no field "${field}" to map.${hint}`));
-      }
-      this.mapping.set(field, entry.slice(entry.indexOf("=") + 1).trim());
-    }
-  }
-
-  columnOf(field: string): string {
-    return this.mapping.get(field) ?? field;
-  }
-
-  missingColumn(field: string, row: SourceRow): Refusal {
-    const [column, columns] = [this.columnOf(field), row.columns()];
-    const where = row.format === "table" ? "The file has no column" : `${placeOf(row)} has no field`;
-    const found = `It has: ${columns.slice(0, 30).join(", ").slice(0, 600)}.${didYouMean(column, columns)}`;
-    return badFile(`${where} "${column}". ${found} Name the right one with --map ${field}=COLUMN.`);
-  }
-}
 
 /** Typed access to one row's fields. Every complaint names the line, the column and the value. */
 export class Row {
@@ -54,7 +18,8 @@ export class Row {
   ) {}
 
   raw(field: string): Json | undefined {
-    const value = this.source.cell(this.layout.columnOf(field));
+    const column = this.layout.columnOf(field);
+    const value = column ? this.source.cell(column) : undefined;
     if (value !== undefined) this.layout.seen.add(field);
     return value;
   }
@@ -100,7 +65,10 @@ export class Row {
 
   number(field: string): number | null {
     const value = this.raw(field);
-    const number = typeof value === "number" ? value : this.read(field, this.layout.readNumber);
+    const number =
+      typeof value === "number"
+        ? value
+        : this.read(field, (text) => this.layout.readNumber(text, this.source.delimiter));
     if (number && !(Math.abs(number) >= SMALLEST && Math.abs(number) <= LARGEST)) {
       this.fail(field, `is out of range: its size must be from ${SMALLEST} to ${LARGEST}`);
     }

@@ -6,6 +6,7 @@ export type SourceRow = {
   /** The line in the file, or the position in a JSON array. */
   line: number;
   format: "table" | "lines" | "array";
+  delimiter?: string;
   cell: (column: string) => Json | undefined;
   columns: () => string[];
 };

@@ -1,6 +1,9 @@
 import type { Tally } from "@/lib/contracts/record";
 import { sum } from "@/lib/stats/arithmetic";
 
+/** The most of a denominator that may be faulty or missing while the rest still speaks for it. */
+export const TOLERATED_SHARE = 0.01;
+
 type Counted<State> = { state: State; count?: number; weight?: number };
 
 /** Counts items into named states. The total is that of the items, so none can go missing between the states. */

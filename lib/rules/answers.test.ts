@@ -1,0 +1,50 @@
+import { expect, test } from "vitest";
+import { answerOf } from "./answers";
+
+const call = { name: "search", arguments: '{"q":"x"}' };
+const ENVELOPES = {
+  "Chat Completions": {
+    id: "c",
+    model: "m",
+    choices: [{ message: { role: "assistant", content: "Hello", tool_calls: [{ id: "t", function: call }] } }],
+  },
+  Responses: {
+    object: "response",
+    model: "m",
+    output: [
+      { type: "reasoning" },
+      { type: "message", content: [{ type: "output_text", text: "Hello" }] },
+      { type: "function_call", call_id: "t", ...call },
+    ],
+  },
+  Messages: {
+    role: "assistant",
+    model: "m",
+    content: [
+      { type: "thinking", thinking: "Hm" },
+      { type: "text", text: "Hello" },
+      { type: "tool_use", id: "t", name: "search", input: { q: "x" } },
+    ],
+  },
+};
+const answer = (output) => answerOf({ output, toolCalls: [], evidence: [] });
+
+test.each(Object.entries(ENVELOPES))(
+  "a %s response gives the same answer, as an object and as a cell's text",
+  (_name, envelope) => {
+    const expected = { output: "Hello", toolCalls: [{ name: "search", arguments: { q: "x" } }] };
+    expect([answer(envelope), answer(JSON.stringify(envelope))]).toEqual([expected, expected]);
+  },
+);
+
+test("JSON text loses its key order and escapes, and keeps its long numbers", () => {
+  expect(JSON.stringify(answer('{"b":"\\u00e9", "a": 9007199254740993}').output)).toBe(
+    '{"a":"9007199254740993","b":"é"}',
+  );
+});
+
+test("no part of a message is dropped for being of an unknown shape", () => {
+  expect(answer({ role: "assistant", content: ["Hello", { type: "image", url: "a.png" }] }).output).toBe(
+    'Hello\n\n{"type":"image","url":"a.png"}',
+  );
+});
