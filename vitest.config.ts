@@ -5,6 +5,7 @@ const patience = { testTimeout: 120_000, hookTimeout: 120_000 };
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
+    maxWorkers: 2,
     projects: [
       {
         extends: true,

@@ -5,7 +5,7 @@ import { run, startDocket } from "../test/docket";
 export const PASSWORD = "a long enough password";
 
 export const test = base.extend({
-  /** One empty console for the whole run. */
+  /** One empty console for each worker. */
   docket: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, provide) => {

@@ -7,7 +7,7 @@ import { scratchFolder } from "./scratch";
 
 const BIN = resolve("bin/docket.js");
 // The developer's own settings must not steer a test into a real database.
-const cleanEnv = Object.fromEntries(
+export const cleanEnv = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^(DOCKET_|DATABASE_URL)/.test(name)),
 );
 

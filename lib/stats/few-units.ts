@@ -18,7 +18,7 @@ export function canCompareFewUnits(variantUnits: number, controlUnits: number, z
   );
 }
 
-function* combinations(size: number, choose: number, from = 0): Generator<number[]> {
+function* combinations(size: number, choose: number, from = 0): Generator<number[], void, void> {
   if (choose === 0) return yield [];
   for (let first = from; first <= size - choose; first++) {
     for (const rest of combinations(size, choose - 1, first + 1)) yield [first, ...rest];
