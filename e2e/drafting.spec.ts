@@ -124,7 +124,9 @@ test("the catalogue takes a team's own metric, and a draft uses it", async ({ si
   await page.getByLabel("Attribute", { exact: true }).fill("plan");
   await page.getByLabel("Is one of").fill("staff");
   await button(page, "Save the metric").click();
-  await expect(page.getByRole("row", { name: "Refund rate" })).toContainText("except where plan is staff");
+  await expect(page.getByRole("listitem").filter({ hasText: "Refund rate" })).toContainText(
+    "except where plan is staff",
+  );
   await expectAccessible(page);
 
   await page.goto("/new?template=tool-change&kind=ab");

@@ -6,13 +6,14 @@ import { Card } from "@/components/ui/card";
 import { Empty } from "@/components/ui/empty";
 import { PageHeader } from "@/components/ui/page-header";
 import { plural } from "@/lib/contracts/wording";
-import { readInbox } from "@/lib/stages/experiments/read-inbox";
+import { MOST_IN_A_LIST, readInbox } from "@/lib/stages/experiments/read-inbox";
 import { listQueues } from "@/lib/stages/review/open-queues";
 
 export default signedInPage(async (actor) => {
   const { toApprove, toDecide, toAdvance, latestRecords } = await readInbox(actor);
   const queues = (actor.roles.includes("reviewer") ? await listQueues(actor) : []).filter(({ waiting }) => waiting > 0);
   const tasks = toApprove.length + toDecide.length + toAdvance.length + queues.length;
+  const isCut = [toApprove, toDecide, toAdvance].some(({ length }) => length === MOST_IN_A_LIST);
   const lists = [
     { title: "Plans to approve", lines: toApprove },
     { title: "Records to decide on", lines: toDecide },
@@ -26,7 +27,9 @@ export default signedInPage(async (actor) => {
   return (
     <>
       <PageHeader title="Home" actions={<NewExperimentLink actor={actor} />}>
-        {tasks > 0 ? `${plural(tasks, "thing needs", "things need")} you.` : "Nothing needs you right now."}
+        {tasks > 0
+          ? `${isCut ? "At least " : ""}${plural(tasks, "thing needs", "things need")} you.`
+          : "Nothing needs you right now."}
       </PageHeader>
       {queues.length > 0 && (
         <Card flush title="Pairs to review">

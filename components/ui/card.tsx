@@ -24,7 +24,9 @@ export function Card({ title, hint, aside, flush, children }: Props): ReactNode 
           {aside}
         </header>
       )}
-      <div className={clsx(flush ? title && "border-t" : ["space-y-4 p-5", title && "pt-3"])}>{children}</div>
+      <div className={clsx(flush ? title && "border-t" : ["space-y-4 p-5", title && "pt-3 empty:py-2"])}>
+        {children}
+      </div>
     </section>
   );
 }

@@ -13,14 +13,13 @@ function distinct<Item>(identify: (item: Item) => string): z.core.CheckFn<Item[]
 }
 const distinctKeys = distinct(({ key }: { key: string }) => key);
 
-export const Variant = z.strictObject({ key: Name, weight: Positive.max(1e6).default(1), config: Config });
+const Variant = z.strictObject({ key: Name, weight: Positive.max(1e6).default(1), config: Config });
 
-export const Segment = z.strictObject({
+const Segment = z.strictObject({
   attribute: Name,
   values: z.array(Name).min(1).max(50).check(distinct(String)),
   exploratory: z.boolean().default(false),
 });
-export type Segment = z.infer<typeof Segment>;
 
 const Alpha = z.number().min(0.0001).max(0.2).default(0.05);
 const Power = z.number().min(0.5).max(0.999).default(0.8);

@@ -4,14 +4,14 @@ import { Email, Name } from "./primitives";
 export const Role = z.enum(["admin", "owner", "approver", "reviewer", "viewer"]);
 export type Role = z.infer<typeof Role>;
 
-export const Roles = z
+const Roles = z
   .array(Role)
   .min(1, "needs at least one role")
   .transform((roles) => Role.options.filter((role) => roles.includes(role)));
 
 export type Actor = { id: string; email: string; name: string; roles: Role[] };
 
-export const Password = z.string().min(12, "must be at least 12 characters").max(256, "must be at most 256 characters");
+const Password = z.string().min(12, "must be at least 12 characters").max(256, "must be at most 256 characters");
 
 export const Invitation = z.strictObject({ email: Email, name: Name.optional(), roles: Roles });
 export type Invitation = z.infer<typeof Invitation>;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Digest, isStorable, Key, Name, Ordinal, Page, Prose } from "./primitives";
 import { STATE_NAMES, type VersionState } from "./version";
 
-export const MAX_DEFINITION_LENGTH = 256_000;
+const MAX_DEFINITION_LENGTH = 256_000;
 
 export const Draft = z.strictObject({
   source: z

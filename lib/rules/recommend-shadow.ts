@@ -14,7 +14,7 @@ type Boundary = {
 };
 
 function measure({ key, title, subject, limit, better, scale }: Boundary, estimate: Estimate | Preference): Criterion {
-  const needs = `${better === "higher" ? "above" : "below"} ${formatValue(limit, scale)}`;
+  const needs = `${better === "higher" ? "floor" : "ceiling"} of ${formatValue(limit, scale)}`;
   const isEstimated = estimate.status === "estimated";
   return {
     key,
@@ -22,7 +22,7 @@ function measure({ key, title, subject, limit, better, scale }: Boundary, estima
     title,
     status: against(isEstimated ? estimate : null, limit, better),
     message: isEstimated
-      ? `${subject} is ${formatInterval(estimate, scale)}, and must be ${needs}`
+      ? `${subject} is ${formatInterval(estimate, scale)} against a ${needs}`
       : `${subject} has no estimate (${NO_ESTIMATE[estimate.status].toLowerCase()})`,
   };
 }
@@ -103,6 +103,6 @@ export function recommendShadow(evidence: Evidence): Recommendation {
   return {
     ...outcome,
     action: "ship",
-    summary: `Ship the candidate: ${criteria[0]?.message}; the whole policy passes.`,
+    summary: `Ship the candidate: ${criteria[0]?.message}, and the whole policy passes.`,
   };
 }

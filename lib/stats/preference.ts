@@ -5,7 +5,7 @@ import { clamp, sum } from "./arithmetic";
 import { skewedCritical, upperTail } from "./distributions";
 
 export const MIN_LABELS = 50;
-export const MIN_THREADS = 25;
+const MIN_THREADS = 25;
 const MIN_EFFECTIVE_LABELS = 30;
 
 /** A human score (candidate win 1, tie ½, loss 0) and the probability that its pair was sampled. */

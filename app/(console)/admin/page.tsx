@@ -32,7 +32,7 @@ export default signedInPage(async (actor) => {
             </div>,
             person.roles.join(", "),
             <Badge key="status" tone={person.active && person.hasSignedUp ? "good" : "neutral"}>
-              {person.active ? (person.hasSignedUp ? "Active" : "Invited") : "Deactivated"}
+              {person.active ? (person.hasSignedUp ? "Active" : "No password yet") : "Deactivated"}
             </Badge>,
             <ManageButton key={person.id} person={person} />,
           ])}

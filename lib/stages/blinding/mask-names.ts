@@ -2,7 +2,7 @@ import type { ShadowDefinition } from "@/lib/contracts/definition";
 import type { Json } from "@/lib/contracts/review";
 import { isObject } from "@/lib/rules/json";
 
-export const MASK = "[masked]";
+const MASK = "[masked]";
 
 const NAMING_KEY = /model|provider|vendor|deployment|variant|bundle|^name$/i;
 

@@ -5,13 +5,13 @@ import type { Prisma } from "@/prisma/client/client";
 import { db } from "@/lib/platform/database";
 import { versionLines } from "./version-lines";
 
-const MOST = 50;
+export const MOST_IN_A_LIST = 50;
 
 export type Inbox = Record<"toApprove" | "toDecide" | "toAdvance" | "latestRecords", VersionLine[]>;
 
 export async function readInbox(actor: Actor): Promise<Inbox> {
   const as = async (role: Role, where: Prisma.VersionWhereInput): Promise<VersionLine[]> =>
-    actor.roles.includes(role) ? versionLines(where, MOST) : [];
+    actor.roles.includes(role) ? versionLines(where, MOST_IN_A_LIST) : [];
   const isEditor = { editorIds: { has: actor.id } };
   const signed = await db.$queryRaw<{ id: string }[]>`
     SELECT id FROM version JOIN approval ON version_id = id AND approval.round = version.round

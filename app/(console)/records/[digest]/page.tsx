@@ -20,6 +20,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { parseOrRefuse } from "@/lib/contracts/parse";
 import { planSentences } from "@/lib/contracts/plan-sentences";
 import { Digest } from "@/lib/contracts/primitives";
+import { asSentence } from "@/lib/contracts/wording";
 import { readResult } from "@/lib/stages/results/read-record";
 
 export default signedInPage(async (actor, { digest }) => {
@@ -30,7 +31,8 @@ export default signedInPage(async (actor, { digest }) => {
   const hasSeveralTreatments = record.kind === "ab" && record.arms.length > 2;
   const criteria = recommendation.criteria.map(({ variant, title, message, status }) => ({
     title: hasSeveralTreatments ? `${variant}: ${title}` : title,
-    message: `${message}.`,
+    // An A/B criterion opens with a metric's own name.
+    message: record.kind === "ab" ? `${message}.` : asSentence(message),
     status,
   }));
 
