@@ -40,13 +40,15 @@ test("an owner reaches a sound A/B plan from a template, in the form and as YAML
     await button(page, "Add segment").click();
     await group(page, "Segment 1").getByLabel("Attribute").fill("language");
     await group(page, "Segment 1").getByLabel("Values").pressSequentially("en, de");
+    await expect(region(page, "Checks")).toContainText("the power for CSAT is unknown");
+    await group(page, "CSAT").getByLabel("Standard deviation").fill("1");
     await expect(region(page, "Checks")).toContainText("The plan is sound.");
   });
 
   await test.step("the YAML is the same draft", async () => {
     await tab(page, "YAML");
     const source = await page.getByLabel("Definition").inputValue();
-    expect(source).toContain("{ use: csat, role: guardrail, margin: 0.15 }");
+    expect(source).toContain("{ use: csat, role: guardrail, margin: 0.15, sd: 1 }");
     await page
       .getByLabel("Definition")
       .fill(source.replace("unit: account", "unit: user # by hand").replace("key: prompt-change", "key: from-form"));
@@ -106,6 +108,9 @@ test("a draft saves itself, keeps half-written text, and two editors never overw
   await button(first, "Add segment").click();
   await group(first, "Segment 1").getByLabel("Attribute").fill("half-written");
   await first.reload();
+  await button(first, "Add eligibility rule").click();
+  await first.reload();
+  await button(first, "Discard them").click();
   await button(first, "Restore them").click();
   await group(first, "Segment 1").getByLabel("Values").fill("now-whole");
   await expect.poll(stored).toMatchObject({ segments: [{ attribute: "half-written", values: ["now-whole"] }] });
@@ -204,4 +209,32 @@ test("the list keeps its search, filters and page in the address", async ({ sign
   await expect(page).toHaveURL(/q=findable&state=draft&page=2/);
   await page.reload();
   await expect(page.getByRole("link", { name: /Findable/ })).toHaveText([/Findable 0/]);
+});
+
+test("the editor keeps text as text, reopens what was saved, and voids no approval unasked", async ({
+  signedIn,
+  docket,
+}) => {
+  const client = await docket.user("drafter@example.com", "owner");
+  const variants = [{ key: "control", config: { model: "4.1" } }, { key: "treatment" }];
+  const { experiment: key } = await client.cli("apply", await docket.file("careful.json", abDefinition({ variants })));
+  const stored = () => client.api(`experiments/${key}`);
+  const page = await signedIn("Careful editor", "owner");
+  await page.goto(`/experiments/${key}/edit`);
+
+  await page.getByLabel("model", { exact: true }).fill("4.2");
+  await expect.poll(async () => (await stored()).definition.variants[0].config).toEqual({ model: "4.2" });
+  await button(page, "Done").click();
+  await expectState(page, "Draft");
+  await page.goBack();
+  await expect(page.getByLabel("model", { exact: true })).toHaveValue("4.2");
+
+  await client.cli("submit", key);
+  await page.route("**/api/v1/preview", (route) => route.abort());
+  await page.getByLabel("Title").fill("Too late");
+  await button(page, "Done").click();
+  await expect(page.getByText("This is no longer a draft")).toBeVisible();
+  expect((await stored()).state).toBe("in_review");
+  await button(page, "Done").click();
+  await expectState(page, "Draft");
 });

@@ -9,6 +9,7 @@ import type { MetricContract } from "@/lib/contracts/metric";
 import type { Preview } from "@/lib/contracts/planner";
 import { describeFieldError } from "@/lib/contracts/refusal";
 import type { DraftStart } from "@/lib/contracts/version";
+import { formatList } from "@/lib/contracts/wording";
 import { callApi } from "../api";
 import { PlanIssues } from "../experiments/plan-issues";
 import { versionPage } from "../paths";
@@ -28,14 +29,21 @@ const PAUSE_MS = 400;
 const TAB =
   "text-muted data-[state=active]:bg-surface data-[state=active]:text-ink rounded-md px-4 py-1 font-medium data-[state=active]:shadow-sm";
 
+/** `backupName` tells this person's draft from others in the same browser. */
+type Props = { start: DraftStart; catalogue: MetricContract[]; backupName: string };
+
 function Checks({ preview }: { preview: Preview | undefined }): ReactNode {
   if (!preview) return <p className="text-muted">Checking…</p>;
-  if (preview.definition)
-    return preview.issues.length > 0 ? (
-      <PlanIssues issues={preview.issues} />
-    ) : (
-      <Notice tone="good">The plan is sound.</Notice>
+  if (preview.definition) {
+    if (preview.issues.length > 0) return <PlanIssues issues={preview.issues} />;
+    const unsized = preview.planner.needs.filter(({ needed }) => needed === null).map(({ title }) => title);
+    if (unsized.length === 0) return <Notice tone="good">The plan is sound.</Notice>;
+    return (
+      <Notice>
+        No fault found, but the power for {formatList(unsized)} is unknown. The planner says what it needs.
+      </Notice>
     );
+  }
   return preview.errors.slice(0, 8).map((error) => (
     <Notice key={error.path + error.message} tone="bad">
       {describeFieldError(error)}
@@ -43,15 +51,7 @@ function Checks({ preview }: { preview: Preview | undefined }): ReactNode {
   ));
 }
 
-export function Editor({
-  start,
-  catalogue,
-  userId,
-}: {
-  start: DraftStart;
-  catalogue: MetricContract[];
-  userId: string;
-}): ReactNode {
+export function Editor({ start, catalogue, backupName }: Props): ReactNode {
   const router = useRouter();
   const { existing } = start;
   const [source, setSource] = useState(start.source);
@@ -66,18 +66,14 @@ export function Editor({
   const isWellFormed = paused === source && !check.isPlaceholderData && Boolean(preview?.definition);
   const saving = useSaving(start, isWellFormed ? source : null);
   const isUnsaved = source !== (saving.base.source ?? start.source);
-  const backup = useBackup(
-    `${userId}:${existing?.key ?? "new"}`,
-    isUnsaved ? { source, revision: saving.base.revision } : null,
-  );
-  const { left } = backup;
+  const backup = useBackup(backupName, isUnsaved ? { source, revision: saving.base.revision } : null);
+  const left = backup.left.at(-1);
 
   const errors = preview?.definition
     ? preview.issues.filter(({ level }) => level === "error")
     : (preview?.errors ?? []);
   const fields = fieldsOf(source, setSource, errors, catalogue);
   const finish = (): void => {
-    if (existing?.autosave && !isUnsaved) return router.push(`/experiments/${existing.key}`);
     // The mutation shows its own error.
     saving.save(source).then(
       (saved) => router.push(versionPage(saved)),
@@ -97,7 +93,7 @@ export function Editor({
     >
       <Tabs.Root defaultValue="form" className="min-w-0 space-y-4">
         {start.notice && <Notice tone="accent">{start.notice}</Notice>}
-        {left && left.source !== source && (
+        {left && (
           <Notice tone="warn">
             This browser has changes from an earlier visit that were never saved.
             <div className="mt-2 flex gap-2">
@@ -105,12 +101,12 @@ export function Editor({
                 onClick={() => {
                   setSource(left.source);
                   saving.setBase({ ...saving.base, revision: left.revision });
-                  backup.forget();
+                  backup.forget(left);
                 }}
               >
                 Restore them
               </Button>
-              <Button onClick={backup.forget}>Discard them</Button>
+              <Button onClick={() => backup.forget(left)}>Discard them</Button>
             </div>
           </Notice>
         )}

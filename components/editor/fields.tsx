@@ -33,7 +33,8 @@ const SPELLINGS = {
     show: asText,
     read(text) {
       try {
-        return JSON.parse(text) as unknown;
+        const value: unknown = JSON.parse(text);
+        return typeof value === "number" && String(value) !== text.trim() ? text : value;
       } catch {
         return text;
       }
@@ -51,15 +52,18 @@ type Control = {
 /** Keeps what was typed while the field has focus, so that "0." or "en," is not tidied away mid-word. */
 function useControl(path: Path, as: keyof typeof SPELLINGS): Control {
   const { get, set, errorAt } = useDraft();
-  const [typed, setTyped] = useState<string | null>(null);
+  const [typed, setTyped] = useState<{ text: string; spelling: Spelling } | null>(null);
   const value = get(path);
   return {
-    value: typed ?? (value === undefined ? "" : SPELLINGS[as].show(value)),
+    value: typed?.text ?? (value === undefined ? "" : SPELLINGS[as].show(value)),
     error: errorAt(path),
     onBlur: () => setTyped(null),
     onChange({ target }) {
-      setTyped(target.value);
-      set([path, target.value.trim() || as === "setting" ? SPELLINGS[as].read(target.value) : undefined]);
+      // A setting that is text stays text: the model "4.10" must not become the number 4.1.
+      const spelling =
+        typed?.spelling ?? SPELLINGS[as === "setting" && value && typeof value === "string" ? "text" : as];
+      setTyped({ text: target.value, spelling });
+      set([path, target.value.trim() || as === "setting" ? spelling.read(target.value) : undefined]);
     },
   };
 }

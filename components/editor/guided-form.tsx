@@ -31,7 +31,8 @@ function QuestionSection({ isKeyFixed }: { isKeyFixed: boolean }): ReactNode {
 }
 
 function AudienceSection({ isAb }: { isAb: boolean }): ReactNode {
-  const isLive = useDraft().get(["traffic"]) !== "imported";
+  const draft = useDraft();
+  const isLive = draft.get(["traffic"]) !== "imported";
   return (
     <Card title="Who takes part">
       <Row>
@@ -53,7 +54,7 @@ function AudienceSection({ isAb }: { isAb: boolean }): ReactNode {
         />
       </Row>
       <RulesField path={["eligibility"]} noun="Eligibility rule" />
-      {isAb && isLive && (
+      {isAb && (isLive || listAt(draft, ["ramp"]).length > 0) && (
         <ListField path={["ramp"]} noun="Ramp stage" blank={{ enrol: 1 }}>
           {(stage) => (
             <Row>

@@ -58,6 +58,10 @@ export async function redeemLink({ secret, name, email, password }: Joining, now
       throw new Refusal(conflict("email-taken", `${email} already has an account. Use another address for the admin.`));
     }
     await tx.accessLink.delete({ where: { hash: hashSecret(secret) } });
+    // A reset may follow a theft, and whoever had the old password could have made tokens.
+    const user = { id: invited?.id, passwordHash: { not: null } };
+    if (invited)
+      await tx.token.updateMany({ where: { user, kind: "personal", revokedAt: null }, data: { revokedAt: now } });
 
     const person = toActor(
       invited

@@ -62,6 +62,13 @@ test("guesses are throttled, also when they come at once, and an admin's reset l
   expect((await checkPassword(user.email, PASSWORD)).id).toBe(user.id);
 });
 
+test("a password reset revokes the person's tokens", async () => {
+  const user = await withPassword();
+  const { token } = await createToken(user, "personal", "t");
+  await redeem(await issuePasswordLink(admin, user.id));
+  expect(await holderOfToken(token)).toBeNull();
+});
+
 test("deactivation ends every way in at once, and reactivation revives no session, token or link", async () => {
   const user = await withPassword();
   const { sessionEpoch } = await checkPassword(user.email, PASSWORD);

@@ -3,7 +3,7 @@ import type { Metric } from "@/lib/contracts/metric";
 import type { Need, Planner } from "@/lib/contracts/planner";
 import { formatCount, nameOf, plural } from "@/lib/contracts/wording";
 import { daysOf, daysToEnrol, decidingMetrics, hasMargin, sizeMetric, type Sizing } from "./planning";
-import { expectedVerdicts, leastPairs, sizeReview } from "./shadow-planning";
+import { expectedVerdicts, leastPairs, plannedLabels, sizeReview } from "./shadow-planning";
 
 const CURVE_POINTS = 40;
 const ASSUMED_SECONDS_PER_VERDICT = 60;
@@ -61,6 +61,7 @@ function planShadow(definition: ShadowDefinition, secondsPerVerdict: number): Si
   const usesQueue = review.source === "queue";
   const sizing = sizeReview(definition);
   const least = Math.max(usesQueue ? review.labels : (sizing?.needed ?? 0), ...Object.values(leastPairs(definition)));
+  const labels = plannedLabels(definition);
   const hours = (expectedVerdicts(definition) * secondsPerVerdict) / 3600;
   const criterion = {
     title: "Preference",
@@ -74,11 +75,11 @@ function planShadow(definition: ShadowDefinition, secondsPerVerdict: number): Si
     facts: {
       Pairs: `${plan.pairs ? `${formatCount(plan.pairs)}; needs` : "At least"} ${formatCount(least)}`,
       ...(usesQueue && {
-        Labels: formatCount(review.labels),
+        Labels: formatCount(labels),
         "Reviewer hours": `${hours.toFixed(1)}, at ${Math.round(secondsPerVerdict)} s a pair`,
       }),
     },
-    ...curveOf([criterion], usesQueue ? review.labels : (plan.pairs ?? null)),
+    ...curveOf([criterion], Number.isFinite(labels) ? labels : null),
   };
 }
 

@@ -68,3 +68,13 @@ test("the form's edits keep comments, and leave an alias's other uses alone", ()
     }),
   );
 });
+
+test("the form fills an empty or plain list item in place, and keeps comments beside aliases", () => {
+  const name = [[["variants", 0, "key"], "a"]];
+  for (const first of ["", "control"]) {
+    expect(parse(rewriteDraft(`variants:\n  - ${first}\n  - key: b\n`, name))).toEqual({
+      variants: [{ key: "a" }, { key: "b" }],
+    });
+  }
+  expect(rewriteDraft("# Why\na: &x { n: 1 }\nb: *x\n", [[["a", "n"], 2]])).toMatch(/# Why.*n: 2.*n: 1/s);
+});

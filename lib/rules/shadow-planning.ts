@@ -40,6 +40,12 @@ export function leastPairs({
   };
 }
 
-export function expectedVerdicts({ review }: ShadowDefinition): number {
-  return Math.round(review.labels * (1 + review.secondReviewShare * (1 + DISAGREEMENT)));
+/** Infinite when every pair gets an imported label and the plan does not say how many there are. */
+export function plannedLabels({ review, plan }: ShadowDefinition): number {
+  return Math.min(review.source === "queue" ? review.labels : Infinity, plan.pairs ?? Infinity);
+}
+
+export function expectedVerdicts(definition: ShadowDefinition): number {
+  const { review } = definition;
+  return Math.round(plannedLabels(definition) * (1 + review.secondReviewShare * (1 + DISAGREEMENT)));
 }

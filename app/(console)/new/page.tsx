@@ -23,7 +23,12 @@ export default signedInPage(async (actor, params) => {
   return (
     <>
       <PageHeader title={start.existing ? `New version of ${start.existing.key}` : "New experiment"} />
-      <Editor key={JSON.stringify(params)} start={start} catalogue={await readCatalogue()} userId={actor.id} />
+      <Editor
+        key={JSON.stringify(params)}
+        start={start}
+        catalogue={await readCatalogue()}
+        backupName={`${actor.id}:${JSON.stringify(params)}`}
+      />
     </>
   );
 });

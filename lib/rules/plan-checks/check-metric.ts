@@ -1,6 +1,6 @@
 import type { AbDefinition } from "@/lib/contracts/definition";
 import type { Metric } from "@/lib/contracts/metric";
-import { formatCount, formatValue, nameOf, plural } from "@/lib/contracts/wording";
+import { formatCount, formatValue, nameOf, plural, scalesOf } from "@/lib/contracts/wording";
 import { MIN_UNITS } from "@/lib/stats/comparison";
 import { criticalValue } from "@/lib/stats/distributions";
 import { canCompareFewUnits } from "@/lib/stats/few-units";
@@ -9,6 +9,10 @@ import { readEffect } from "../boundaries";
 import { alphaPerTreatment, baselineOf, hasMargin, narrowestSplit, sizeMetric } from "../planning";
 import { error, type Issues, warning } from "./issues";
 import { grainOf } from "./units";
+
+function isShare(metric: Metric): boolean {
+  return scalesOf(metric).value === "share";
+}
 
 function* checkUnit({ unit: assigned }: AbDefinition, metric: Metric, path: string): Issues {
   const unit = metric.unit ?? assigned;
@@ -45,11 +49,20 @@ function* checkMargin(metric: Metric, path: string): Issues {
   if (metric.margin !== undefined && metric.relativeMargin !== undefined) {
     yield error("two-margins", `${path}.margin`, `${name} has both a margin and a relativeMargin.`, "Keep one.");
   }
-  if (metric.type === "proportion" && (metric.margin ?? 0) >= 1) {
+  if ((metric.relativeMargin ?? 0) >= 1) {
+    const why = `${name} may get ${formatValue(metric.relativeMargin ?? 0, "share")} worse and still pass.`;
+    yield warning(
+      `wide-margin:${metric.key}`,
+      `${path}.relativeMargin`,
+      why,
+      "If you meant a percentage, write 10% as 0.1.",
+    );
+  }
+  if (isShare(metric) && (metric.margin ?? 0) >= 1) {
     yield error(
       "margin-too-wide",
       `${path}.margin`,
-      `A proportion cannot move by ${metric.margin}, so ${name} could never fail.`,
+      `A share cannot move by ${metric.margin}, so ${name} could never fail.`,
       "Write one percentage point as 0.01.",
     );
   }
@@ -101,9 +114,12 @@ function* checkSize(definition: AbDefinition, metric: Metric, path: string, unit
     );
     return;
   }
-  const sizing = sizeMetric(definition, metric);
+  // Without a baseline, a proportion is sized at the kindest one: a plan too small for that is too small for any.
+  const kindest = (metric.better === "higher") === hasMargin(metric) ? 1 : 0;
+  const isKnown = baselineOf(definition, metric) !== undefined || metric.type !== "proportion";
+  const sizing = sizeMetric(definition, isKnown || metric.relativeMargin ? metric : { ...metric, baseline: kindest });
   if (sizing && sizing.needed > units) {
-    const why = `${nameOf(metric)} needs about ${formatCount(sizing.needed)} units. The planned ${formatCount(units)} give it only a ${formatValue(sizing.powerAt(units), "share")} chance of being settled.`;
+    const why = `${nameOf(metric)} needs ${isKnown ? "about" : "at least"} ${formatCount(sizing.needed)} units. The planned ${formatCount(units)} give it ${isKnown ? "only" : "at most"} a ${formatValue(sizing.powerAt(units), "share")} chance of being settled.`;
     yield warning(
       `underpowered:${metric.key}`,
       "plan.units",
@@ -116,6 +132,15 @@ function* checkSize(definition: AbDefinition, metric: Metric, path: string, unit
 export function* checkMetric(definition: AbDefinition, metric: Metric, path: string): Issues {
   yield* checkUnit(definition, metric, path);
   yield* checkMargin(metric, path);
+
+  const baseline = baselineOf(definition, metric) ?? 0;
+  const effect = metric.role === "primary" ? (definition.plan.minimumEffect ?? 0) : 0;
+  if (isShare(metric) && (baseline < 0 || baseline > 1 || effect >= 1)) {
+    const field =
+      effect >= 1 ? "plan.minimumEffect" : metric.baseline === undefined ? "plan.baseline" : `${path}.baseline`;
+    yield error("not-a-share", field, `${nameOf(metric)} is a share, and stays between 0 and 1.`, "Write 60% as 0.6.");
+    return;
+  }
 
   const isDeciding = metric.role === "primary" || (metric.role === "guardrail" && hasMargin(metric));
   if (isDeciding && definition.plan.units) yield* checkSize(definition, metric, path, definition.plan.units);

@@ -61,6 +61,9 @@ describe("errors", () => {
     ["abort-needs-incidents", live({ metrics: [{ ...primary, abort: true }, pii] }), "lower is better"],
     ["no-margin", withMetrics(primary, { use: "escalation", role: "guardrail" }), "Give it a margin"],
     ["margin-too-wide", withMetrics(primary, { ...pii, margin: 2 }), "0.01"],
+    ["margin-too-wide", withMetrics(primary, { use: "slow_requests", role: "guardrail", margin: 2 }), "0.01"],
+    ["not-a-share", abDefinition({ plan: { units: 200, minimumEffect: 3 } }), "0.6"],
+    ["not-a-share", abDefinition({ plan: { units: 200, baseline: 60, minimumEffect: 0.1 } }), "0.6"],
     ["unsized", withMetrics(csat), "its sd"],
     ["cannot-pass", tenants(11, csat, pii), "Measure a rate for each tenant"],
     [
@@ -92,6 +95,17 @@ describe("warnings", () => {
     ["short-runtime", abDefinition({ plan: { ...plan, unitsPerDay: 500 } }), "7d"],
     ["unprotected", live({ metrics: [primary, { ...pii, abort: false }] }), "no abort condition"],
     ["engagement-primary", withMetrics({ use: "follow_ups", role: "primary", sd: 1 }), "task or user outcome"],
+    ["underpowered:resolved", abDefinition({ plan: { units: 40, minimumEffect: 0.01 } }), "needs at least"],
+    [
+      "wide-margin:p95_latency",
+      withMetrics(primary, { use: "p95_latency", role: "guardrail", relativeMargin: 10 }),
+      "0.1",
+    ],
+    [
+      "several-changes:b",
+      configs({ llm: { prompt: "a", model: "a" } }, { llm: { prompt: "b", model: "b" } }),
+      "model and prompt",
+    ],
     ["message-level", abDefinition({ unit: "Messages" }), "Assign by session"],
     ["several-changes:b", configs({ prompt: "a", model: "a" }, { prompt: "b", model: "b" }), "model and prompt"],
     [

@@ -1,13 +1,13 @@
 import type { ShadowDefinition } from "@/lib/contracts/definition";
 import { formatCount, formatValue } from "@/lib/contracts/wording";
 import { MIN_LABELS } from "@/lib/stats/preference";
-import { leastPairs, sizeReview } from "../shadow-planning";
+import { leastPairs, plannedLabels, sizeReview } from "../shadow-planning";
 import { error, type Issues, warning } from "./issues";
 
 export function* checkShadow(definition: ShadowDefinition): Issues {
   const { review, policy, plan, judges } = definition;
   const usesQueue = review.source === "queue";
-  const labels = Math.min(usesQueue ? review.labels : Infinity, plan.pairs ?? Infinity);
+  const labels = plannedLabels(definition);
   const sizing = sizeReview(definition);
 
   if (usesQueue && review.labels < MIN_LABELS) {

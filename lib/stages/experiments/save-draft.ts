@@ -48,15 +48,15 @@ export async function saveDraft(
     const newest = await newestVersion(tx, { key });
     const lastEditor = newest && (await tx.revision.findUniqueOrThrow({ where: { id: newest.revision } }).user());
     refuseIf(whyStale(key, newest, revision, lastEditor?.name));
+    if (newest && changesNothing(newest, text)) return { ...newest, overwrote: null };
     if (autosave && newest?.state !== "draft") {
       throw new Refusal(
         conflict(
           "no-longer-draft",
-          "This is no longer a draft, so your edit was not saved by itself. Saving it voids any approvals.",
+          "This is no longer a draft, so your edit has not been saved. Choose Done to save it anyway, which voids any approvals.",
         ),
       );
     }
-    if (newest && changesNothing(newest, text)) return { ...newest, overwrote: null };
 
     await (newest ? markInsider(tx, newest, actor) : tx.experiment.create({ data: { key, insiderIds: [actor.id] } }));
     const saved = await tx.revision.create({ data: { ...text, key, userId: actor.id } });
