@@ -11,7 +11,7 @@ import { readRecordDocument } from "@/lib/stages/results/read-record";
 import { claimItems } from "@/lib/stages/review/claim-items";
 import { storeVerdict } from "@/lib/stages/review/store-verdict";
 import { advanceVersion } from "@/lib/worker/advance-version";
-import { jsonl } from "./definitions";
+import { jsonl, shadowDefinition } from "./definitions";
 
 let people = 0;
 export const person = (...roles) => addPerson(null, { email: `person-${++people}@example.com`, roles });
@@ -59,6 +59,12 @@ export async function analyse(definition, rows, ...further) {
   await upload(version, rows);
   for (const [file, options] of further) await upload(version, file, options);
   return recordOf(await stopped(version));
+}
+
+/** The record of a shadow with one imported label for each pair. */
+export function labelledShadow(changes, pairs, verdictOf = () => "candidate") {
+  const labels = pairs.map(({ id }, i) => ({ id, reviewer: "r", verdict: verdictOf(i) }));
+  return analyse(shadowDefinition({ review: { source: "imported" }, ...changes }), pairs, [labels, { as: "labels" }]);
 }
 
 /** A stopped shadow whose queue is open. */

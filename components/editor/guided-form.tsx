@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { baselinePath } from "@/lib/contracts/draft-text";
 import type { Metric } from "@/lib/contracts/metric";
 import { TRAFFIC_NAMES } from "@/lib/contracts/plan-sentences";
 import { Card } from "../ui/card";
@@ -141,7 +142,7 @@ function AbSections(): ReactNode {
       <Card title="Size and stopping" hint="The planner works out the units from these.">
         <Row>
           <TextField
-            path={primary?.baseline === undefined ? ["plan", "baseline"] : ["metrics", index, "baseline"]}
+            path={baselinePath(primary, index)}
             as={as}
             label={`Baseline${level}`}
             hint="The primary metric today."

@@ -4,7 +4,7 @@ import { audit } from "@/lib/platform/audit";
 import { db, takeLock, type Transaction } from "@/lib/platform/database";
 import { toActor } from "./actors";
 import { forgetAttempts } from "./passwords";
-import { type Administrator, requireAdmin } from "./people";
+import { type Administrator, hasAdmin, requireAdmin } from "./people";
 import { hashPassword, hashSecret, newSecret } from "./secrets";
 
 const LIFETIME_MS = 7 * 86_400_000;
@@ -15,10 +15,6 @@ async function issue(tx: Transaction, userId: string | null, now: Date): Promise
   await tx.accessLink.deleteMany({ where: { userId } });
   await tx.accessLink.create({ data: { hash, userId, expiresAt: new Date(now.getTime() + LIFETIME_MS) } });
   return `/join/${secret}`;
-}
-
-async function hasAdmin(tx: Transaction): Promise<boolean> {
-  return (await tx.user.count({ where: { roles: { has: "admin" }, deactivatedAt: null } })) > 0;
 }
 
 /** Null once the workspace has an admin. */

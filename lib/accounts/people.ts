@@ -1,7 +1,7 @@
 import type { Access, Actor, Invitation, Person } from "@/lib/contracts/people";
 import { conflict, notFound, Refusal, refuseIf } from "@/lib/contracts/refusal";
 import { audit } from "@/lib/platform/audit";
-import { db, takeLock } from "@/lib/platform/database";
+import { db, takeLock, type Transaction } from "@/lib/platform/database";
 import { whyLacksRole } from "@/lib/rules/permissions";
 import { toActor } from "./actors";
 
@@ -10,6 +10,10 @@ export type Administrator = Actor | null;
 
 export function requireAdmin(actor: Administrator): void {
   if (actor) refuseIf(whyLacksRole(actor, "admin"));
+}
+
+export async function hasAdmin(tx: Transaction): Promise<boolean> {
+  return (await tx.user.count({ where: { roles: { has: "admin" }, deactivatedAt: null } })) > 0;
 }
 
 export async function addPerson(actor: Administrator, { email, name, roles }: Invitation): Promise<Actor> {
@@ -46,7 +50,7 @@ export async function changeAccess(
       await tx.token.updateMany({ where: { userId: id, kind: "personal", revokedAt: null }, data: { revokedAt: now } });
       await tx.accessLink.deleteMany({ where: { userId: id } });
     }
-    if (actor && (await tx.user.count({ where: { roles: { has: "admin" }, deactivatedAt: null } })) === 0) {
+    if (actor && !(await hasAdmin(tx))) {
       throw new Refusal(conflict("last-admin", "That would leave no admin. Make someone else an admin first."));
     }
     await audit(tx, actor, { type: "user.changed", email: user.email, roles, active });

@@ -1,6 +1,13 @@
 import { Document, isCollection, isMap, parseDocument, visit } from "yaml";
+import type { Metric } from "./metric";
 
 export type Path = (string | number)[];
+
+/** Where a metric's baseline is written: the primary's is the plan's, unless it has one of its own. */
+export function baselinePath(metric: Pick<Metric, "role" | "baseline"> | undefined, index: number): Path {
+  const isPlans = !metric || (metric.role === "primary" && metric.baseline === undefined);
+  return isPlans ? ["plan", "baseline"] : ["metrics", index, "baseline"];
+}
 
 function editable(source: string): Document {
   const document = parseDocument(source, { merge: true });

@@ -1,6 +1,7 @@
-import type { Path } from "@/lib/contracts/draft-text";
+import { baselinePath, type Path } from "@/lib/contracts/draft-text";
 import type { SealedRecord } from "@/lib/contracts/record";
 import { sum } from "@/lib/stats/arithmetic";
+import { rounded } from "./past-figures";
 import { primaryOf } from "./planning";
 
 type Changes = [Path, unknown][];
@@ -16,11 +17,7 @@ function observedBaseline(record: SealedRecord, attribute?: string, value?: stri
     ({ metric, segment }) => metric === primary.key && segment?.attribute === attribute && segment?.value === value,
   );
   if (finding?.status !== "estimated") return [];
-  const path =
-    primary.baseline === undefined
-      ? ["plan", "baseline"]
-      : ["metrics", record.definition.metrics.indexOf(primary), "baseline"];
-  return [[path, Number(finding.controlValue.toPrecision(3))]];
+  return [[baselinePath(primary, record.definition.metrics.indexOf(primary)), rounded(finding.controlValue)]];
 }
 
 export function gatherMore(record: SealedRecord): Changes {

@@ -1,11 +1,12 @@
 import type { AbDefinition } from "@/lib/contracts/definition";
+import { baselinePath } from "@/lib/contracts/draft-text";
 import { eventsOf, type Metric } from "@/lib/contracts/metric";
 import type { Suggestion } from "@/lib/contracts/planner";
 import type { AbAnalysis, EstimatedFinding, Provenance } from "@/lib/contracts/record";
 import { formatValue, nameOf, scalesOf } from "@/lib/contracts/wording";
 import { sum } from "@/lib/stats/arithmetic";
 import { criticalValue } from "@/lib/stats/distributions";
-import { baselineOf } from "./planning";
+import { baselineOf, decidingMetrics } from "./planning";
 
 export type PastRecord = AbAnalysis & Pick<Provenance, "experiment">;
 
@@ -15,7 +16,7 @@ function measureOf(metric: Metric): string {
   return JSON.stringify([metric.type, eventsOf(metric), metric.window, metric.exclude, quantile, above]);
 }
 
-function rounded(value: number): number {
+export function rounded(value: number): number {
   return Number(value.toPrecision(3));
 }
 
@@ -38,10 +39,7 @@ function* metricSuggestions(
 
     const [baseline, sd] = [rounded(finding.controlValue), rounded(sdOf(finding))];
     if (baselineOf(definition, metric) !== baseline) {
-      const path =
-        metric.role === "primary" && metric.baseline === undefined
-          ? ["plan", "baseline"]
-          : ["metrics", index, "baseline"];
+      const path = baselinePath(metric, index);
       yield {
         label: `${nameOf(metric)} was ${formatValue(baseline, scalesOf(metric).value)} in ${experiment}`,
         path,
@@ -62,9 +60,7 @@ export function suggestFigures(definition: AbDefinition, sealed: PastRecord[]): 
     JSON.stringify([unit, eligibility.map((rule) => [rule.attribute, rule.in])]);
   const records = sealed.filter((record) => populationOf(record.definition) === populationOf(definition));
   const suggestions = definition.metrics.flatMap((metric, index) =>
-    metric.role === "primary" || metric.role === "guardrail"
-      ? [...metricSuggestions(definition, metric, index, records)]
-      : [],
+    decidingMetrics(definition).includes(metric) ? [...metricSuggestions(definition, metric, index, records)] : [],
   );
 
   const timed = records.find(({ exposureDays }) => (exposureDays ?? 0) >= 1);

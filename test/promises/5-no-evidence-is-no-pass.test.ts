@@ -6,6 +6,7 @@ import {
   analyse,
   checkOf,
   countsOf,
+  labelledShadow,
   launched,
   owner,
   recordOf,
@@ -22,11 +23,6 @@ const judgedForCandidate = () => ({
   judgments: ["production", "candidate"].map((first) => ({ judge: "fan", first, verdict: "candidate" })),
 });
 const judges = [{ key: "fan", source: "imported" }];
-
-async function labelledShadow(changes, pairs, verdictOf = () => "candidate") {
-  const labels = pairs.map(({ id }, i) => ({ id, reviewer: "r", verdict: verdictOf(i) }));
-  return analyse(shadowDefinition({ review: { source: "imported" }, ...changes }), pairs, [labels, { as: "labels" }]);
-}
 
 test("with evidence, both kinds do ship", async () => {
   expect((await analyse(abDefinition(), unitRows(400))).recommendation).toMatchObject({

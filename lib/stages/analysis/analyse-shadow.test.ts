@@ -1,11 +1,6 @@
 import { expect, test } from "vitest";
 import { chooseCandidate, chooseProduction, pairRows, shadowDefinition } from "@/test/definitions";
-import { analyse, recordOf, review, reviewer, underReview } from "@/test/workspace";
-
-function withLabels(changes, pairs, verdictOf = () => "candidate") {
-  const labels = pairs.map(({ id }, i) => ({ id, reviewer: "r", verdict: verdictOf(i) }));
-  return analyse(shadowDefinition({ review: { source: "imported" }, ...changes }), pairs, [labels, { as: "labels" }]);
-}
+import { labelledShadow, recordOf, review, reviewer, underReview } from "@/test/workspace";
 
 test("a sample of labels corrects a biased judge, and is worth more with it than alone", async () => {
   // People prefer the candidate on 40% of pairs. The judge agrees, and also favours it on a further 10%.
@@ -34,13 +29,13 @@ test("a sample of labels corrects a biased judge, and is worth more with it than
 
 test("pairs are weighted by the traffic that they stand for", async () => {
   const pairs = pairRows(200, (i) => ({ inclusionProbability: i < 100 ? 0.25 : 1 }));
-  const record = await withLabels({}, pairs, (i) => (i < 100 ? "candidate" : "production"));
+  const record = await labelledShadow({}, pairs, (i) => (i < 100 ? "candidate" : "production"));
   expect(record.preference.estimate).toBeCloseTo(0.8, 9);
 });
 
 test("a segment that clearly loses blocks shipping", async () => {
   const pairs = pairRows(400, (i) => ({ attributes: { language: i < 60 ? "ja" : "en" } }));
-  const record = await withLabels({ segments: [{ attribute: "language", values: ["en", "ja"] }] }, pairs, (i) =>
+  const record = await labelledShadow({ segments: [{ attribute: "language", values: ["en", "ja"] }] }, pairs, (i) =>
     i < 55 ? "production" : "candidate",
   );
   expect(record.preference.lower).toBeGreaterThan(0.5);
@@ -55,7 +50,7 @@ test("cost, latency and errors are measured against their own boundaries", async
     production: { output: "Old", latencyMs: 1000 + i, costUsd: 0.002 },
     candidate: { output: "New", latencyMs: (1000 + i) / 2, costUsd: 0.003, status: i % 100 ? "ok" : "error" },
   }));
-  const { operations, recommendation } = await withLabels(
+  const { operations, recommendation } = await labelledShadow(
     { policy: { maxErrorRate: 0.05, maxP95LatencyIncrease: 0.1, maxCostRatio: 1.2 } },
     pairs,
   );
@@ -72,7 +67,7 @@ test("timeouts without a latency do not flatter the candidate's p95", async () =
     production: { output: "Old", latencyMs: 1000 + i },
     candidate: i % 10 ? { output: "New", latencyMs: i } : { status: "timeout" },
   }));
-  expect((await withLabels({ policy: { maxP95LatencyIncrease: 0.1 } }, pairs)).recommendation.action).toBe(
+  expect((await labelledShadow({ policy: { maxP95LatencyIncrease: 0.1 } }, pairs)).recommendation.action).toBe(
     "gather_more",
   );
 });

@@ -23,11 +23,11 @@ async function lastRead(actor: Actor, { key, digest, revision: current }: Versio
 export async function compareVersion(actor: Actor, ref: VersionRef): Promise<Comparison[]> {
   refuseIf(whyNotRead(actor));
   const version = await findVersion(db, ref);
+  if (mustStayBlind(actor, version)) return [];
   const [read, earlier] = await Promise.all([
     lastRead(actor, version),
     newestVersion(db, { key: ref.key, number: { lt: version.number } }),
   ]);
-  if (mustStayBlind(actor, version)) return [];
 
   const comparisons: Comparison[] = [];
   if (read)
