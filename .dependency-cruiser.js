@@ -39,11 +39,16 @@ export default {
       { path: COMPUTING, reachable: true },
     ),
 
+    forbid("only-the-worker-calls-models", { path: "^app/" }, { path: "^lib/stages/judge/", reachable: true }),
+
     // Reviewers are blind.
     forbid(
       "review-knows-slots-only",
       { path: "^(app/.*/review/|components/review/|lib/stages/review/)" },
-      { path: "^lib/stages/(blinding/|analysis/|lifecycle/population)", reachable: true },
+      {
+        path: "^lib/(rules/blinding/|stages/(blinding/|analysis/|checks/|exports/|judge/|lifecycle/population))",
+        reachable: true,
+      },
     ),
   ],
   options: {

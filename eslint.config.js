@@ -5,7 +5,7 @@ import tseslint from "typescript-eslint";
 
 const SOURCE = ["{app,components,lib}/**/*.{ts,tsx}"];
 const TESTS = ["**/*.test.ts"];
-const SLOT_MAPPING = "The slot mapping belongs to the blinding and analysis stages alone.";
+const SLOT_MAPPING = "The slot mapping belongs to the blinding, analysis and exports stages alone.";
 
 export default defineConfig(
   globalIgnores([".next", "dist", "prisma/client", "next-env.d.ts", "test-results"]),
@@ -27,7 +27,7 @@ export default defineConfig(
   { rules: { "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }], eqeqeq: "error" } },
   {
     files: SOURCE,
-    ignores: [...TESTS, "lib/stages/{blinding,analysis}/**"],
+    ignores: [...TESTS, "lib/stages/{blinding,analysis,exports}/**"],
     rules: {
       "no-restricted-syntax": [
         "error",

@@ -15,7 +15,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: "database",
-          include: ["lib/{accounts,demo,platform,stages}/**/*.test.ts", "test/promises/*.test.ts"],
+          include: ["lib/{accounts,demo,platform,stages}/**/*.test.ts", "test/{promises,flows}/*.test.ts"],
           globalSetup: "test/cluster.ts",
           setupFiles: ["test/seed.ts", "test/database.ts"],
           ...patience,

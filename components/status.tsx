@@ -1,6 +1,6 @@
 import { Check, CircleHelp, Hourglass, Minus, Search, TriangleAlert, X } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Action } from "@/lib/contracts/record";
+import type { Action } from "@/lib/contracts/record-parts";
 import { STATE_NAMES, type VersionState } from "@/lib/contracts/version";
 import { ACTION_NAMES } from "@/lib/contracts/wording";
 import { Badge } from "./ui/badge";

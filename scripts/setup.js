@@ -46,7 +46,7 @@ function ensure({ doing, command, inputs, output }) {
 }
 
 const packages = ["package-lock.json"];
-const schema = [...packages, "prisma/schema.prisma"];
+const schema = [...packages, "prisma/schema"];
 
 ensure({
   doing: "Installing packages (about a minute)",
@@ -56,7 +56,7 @@ ensure({
 });
 ensure({
   doing: "Generating the database client",
-  command: "npx prisma generate",
+  command: "npx prisma generate --schema prisma/schema",
   inputs: schema,
   output: "prisma/client",
 });

@@ -9,6 +9,8 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
   const links = [
     { href: "/", label: "Home", shown: true },
     { href: "/experiments", label: "Experiments", shown: !whyNotRead(actor) },
+    { href: "/decisions", label: "Decisions", shown: !whyNotRead(actor) },
+    { href: "/judges", label: "Judges", shown: !whyNotRead(actor) },
     { href: "/metrics", label: "Metrics", shown: !whyNotRead(actor) },
     { href: "/review", label: "Review", shown: actor.roles.includes("reviewer") },
     { href: "/audit", label: "Audit log", shown: actor.roles.includes("admin") },

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Metric } from "@/lib/contracts/metric";
-import { describeMetric } from "@/lib/contracts/plan-sentences";
-import type { AbAnalysis, EstimatedFinding, Finding } from "@/lib/contracts/record";
+import { describeMetric } from "@/lib/contracts/ab-sentences";
+import type { AbAnalysis, EstimatedFinding, Finding } from "@/lib/contracts/ab-record";
 import { asSentence, formatCount, formatValue, nameOf, NO_ESTIMATE, scalesOf } from "@/lib/contracts/wording";
 import { Badge } from "../ui/badge";
 import { Card } from "../ui/card";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Preference, ShadowAnalysis } from "@/lib/contracts/record";
+import type { Preference, ShadowAnalysis } from "@/lib/contracts/shadow-record";
 import { formatCount, formatValue, NO_ESTIMATE, plural } from "@/lib/contracts/wording";
 import { Badge } from "../ui/badge";
 import { Card } from "../ui/card";

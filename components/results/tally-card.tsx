@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Tally } from "@/lib/contracts/record";
+import type { Tally } from "@/lib/contracts/record-parts";
 import { formatCount, formatValue } from "@/lib/contracts/wording";
 import { Card } from "../ui/card";
 import { Table } from "../ui/table";

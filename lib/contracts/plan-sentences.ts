@@ -1,109 +1,12 @@
-import type { AbDefinition, Definition, ShadowDefinition } from "./definition";
-import type { AttributeRule, Metric, MetricContract } from "./metric";
-import { formatCount, formatDuration, formatList, formatValue, nameOf, OPERATIONS, scalesOf } from "./wording";
+import { abSentences, describeRules } from "./ab-sentences";
+import type { Definition } from "./definition";
+import { shadowSentences } from "./shadow-sentences";
 
 export const TRAFFIC_NAMES = {
   imported: "Imported from files",
   assigned: "Live, assigned by Docket",
   observed: "Live, assigned by another system",
 };
-
-function describeRules(rules: AttributeRule[], type: "conjunction" | "disjunction"): string {
-  return formatList(
-    rules.map((rule) => `${rule.attribute} is ${formatList(rule.in, "disjunction")}`),
-    type,
-  );
-}
-
-function describeMeasure(metric: MetricContract): string {
-  if (metric.type === "ratio") return `the total of “${metric.event}” over the total of “${metric.per}”`;
-  if (metric.type === "quantile") return `the p${Number((metric.quantile * 100).toFixed(2))} of “${metric.event}”`;
-  const [event, over] = [`“${metric.event}”`, metric.above === undefined ? "" : ` above ${formatCount(metric.above)}`];
-  if (metric.type === "proportion") return `the share of units with any ${event}${over}`;
-  if (metric.type === "mean") return `the ${over ? "number" : "total"} of ${event}${over} for each unit`;
-  return `the ${over ? "share" : "average"} of all ${event}${over}`;
-}
-
-export function describeMetric(metric: MetricContract): string {
-  const within = metric.window ? `, within ${formatDuration(metric.window)} of first exposure` : "";
-  const except = metric.exclude.length > 0 ? `, except where ${describeRules(metric.exclude, "disjunction")}` : "";
-  return describeMeasure(metric) + within + except;
-}
-
-function describeMargin(metric: Metric): string | null {
-  const size = metric.margin
-    ? formatValue(metric.margin, scalesOf(metric).effect)
-    : metric.relativeMargin && formatValue(metric.relativeMargin, "change");
-  return size ? `must not ${metric.better === "higher" ? "fall" : "rise"} by more than ${size.replace("+", "")}` : null;
-}
-
-function describeStopping({ traffic, plan }: AbDefinition): string {
-  const runtime = plan.minimumRuntime
-    ? ` Nothing ships on less than ${formatDuration(plan.minimumRuntime)} of traffic.`
-    : "";
-  if (traffic === "imported") return `The data is analysed once, after the stop.${runtime}`;
-  const looks =
-    plan.looks === 1
-      ? "once, at the planned size"
-      : `at ${plan.looks} looks, and an early look stops only on strong evidence`;
-  return `The data is analysed ${looks}.${runtime}${plan.lateness ? ` Events may arrive ${formatDuration(plan.lateness)} late.` : ""}`;
-}
-
-function abSentences(definition: AbDefinition): Record<string, string> {
-  const { variants, metrics, plan, ramp, unit } = definition;
-  const totalWeight = variants.reduce((total, { weight }) => total + weight, 0);
-  const arms = variants.map(({ key, weight }) => `${key} (${formatValue(weight / totalWeight, "share")})`);
-  const ofRole = (role: Metric["role"], demand: (metric: Metric) => string): string[] =>
-    metrics
-      .filter((metric) => metric.role === role)
-      .map((metric) => `${nameOf(metric)} ${demand(metric)}. It is ${describeMetric(metric)}.`);
-  const improvement = (metric: Metric): string => {
-    const least = plan.minimumEffect && formatValue(plan.minimumEffect, scalesOf(metric).effect).replace("+", "");
-    return `must clearly ${metric.better === "higher" ? "rise" : "fall"}${least ? `, and ${least} is worth having` : ""}`;
-  };
-  const aborts = formatList(metrics.filter(({ abort }) => abort).map(nameOf), "disjunction");
-
-  return {
-    Comparison: `Each ${unit} gets ${formatList(arms, "disjunction")}. The first is the control.`,
-    Ramp: ramp
-      .map(({ enrol, hold }) => `${formatValue(enrol, "share")}${hold ? ` for ${formatDuration(hold)}` : ""}`)
-      .join(", then "),
-    "Decided by": ofRole("primary", (metric) => describeMargin(metric) ?? improvement(metric)).join("\n"),
-    Guardrails: ofRole("guardrail", (metric) => describeMargin(metric) ?? "has no margin yet").join("\n") || "None.",
-    Aborts:
-      aborts && definition.traffic !== "imported"
-        ? `The test stops by itself if the treatment clearly has more of ${aborts}.`
-        : "",
-    "Also reported": (["secondary", "diagnostic"] as const)
-      .flatMap((role) => ofRole(role, () => "decides nothing"))
-      .join("\n"),
-    Size: `${plan.units ? formatCount(plan.units) : "An unknown number of"} units in all, at ${formatValue(1 - plan.alpha, "share")} confidence and ${formatValue(plan.power, "share")} power.`,
-    "Stopping rule": describeStopping(definition),
-  };
-}
-
-function shadowSentences({ review, policy, judges, plan, unit }: ShadowDefinition): Record<string, string> {
-  const limits = OPERATIONS.flatMap(({ policy: name, subject, scale }) => {
-    const limit = policy[name];
-    return limit === undefined ? [] : `${subject} is below ${formatValue(limit, scale)}`;
-  });
-  const preference = `preference for the candidate is above ${formatValue(policy.preferenceLowerBound, "share")}`;
-  const calibrated = policy.requireCurrentJudge ? " Every judge's calibration must be current." : "";
-
-  return {
-    Comparison: `Production and the candidate answer the same requests, grouped by ${unit}. Users never see the candidate.`,
-    Review:
-      review.source === "imported"
-        ? "Human labels are imported for every pair. Docket cannot verify that they were given blind."
-        : `Reviewers judge a random sample of ${formatCount(review.labels)} pairs blind, ${formatValue(review.secondReviewShare, "share")} of them twice, within ${formatDuration(review.deadline)}.`,
-    Rubric: review.rubric,
-    Judges:
-      judges.length > 0
-        ? `Verdicts from ${formatList(judges.map(({ key }) => key))} are imported, and corrected by the labels.`
-        : "None: the labels decide alone.",
-    "Ships if": `With ${formatValue(1 - plan.alpha, "share")} confidence, ${formatList([preference, ...limits])}.${calibrated}`,
-  };
-}
 
 /** The whole plan, in the words that an approver signs and a stakeholder reads. Empty entries have nothing to say. */
 export function planSentences(definition: Definition): Record<string, string> {
@@ -114,8 +17,8 @@ export function planSentences(definition: Definition): Record<string, string> {
     ...(definition.kind === "ab" ? abSentences(definition) : shadowSentences(definition)),
     Segments: segments
       .map(
-        ({ attribute, values, exploratory }) =>
-          `By ${attribute} (${values.join(", ")}): ${exploratory ? "exploratory, and decides nothing" : "clear harm in any one blocks shipping"}.`,
+        ({ attribute, values, exploratory, routable }) =>
+          `By ${attribute} (${values.join(", ")}): ${exploratory ? "exploratory, and decides nothing" : `clear harm in any one ${routable ? "leaves it out of the rollout" : "blocks shipping"}`}.`,
       )
       .join("\n"),
     Data:

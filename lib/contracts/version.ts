@@ -1,6 +1,6 @@
 import type { AuditType } from "./audit";
 import type { Definition, PlanIssue } from "./definition";
-import type { Action } from "./record";
+import type { Action } from "./record-parts";
 import type { Reason } from "./refusal";
 
 export type VersionState = "draft" | "in_review" | "approved" | "running" | "stopped" | "analyzed" | "archived";

@@ -1,7 +1,7 @@
 import type { Metric } from "./metric";
 import type { ImportResult } from "./imports";
 import type { Interval } from "./primitives";
-import type { Action, NoEstimate } from "./record";
+import type { Action, NoEstimate } from "./record-parts";
 
 // One locale and one zone, so that a record reads the same wherever and whenever it is opened.
 const LOCALE = "en-US";

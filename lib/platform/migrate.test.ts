@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { db } from "./database";
 import { migrate } from "./migrate";
@@ -14,7 +14,8 @@ const TYPES = {
 };
 
 function columnsInSchema() {
-  const models = readFileSync("prisma/schema.prisma", "utf8").matchAll(/^model \w+ \{(.*?)^\}/gms);
+  const files = readdirSync("prisma/schema").map((name) => readFileSync(`prisma/schema/${name}`, "utf8"));
+  const models = files.join("\n").matchAll(/^model \w+ \{(.*?)^\}/gms);
   return [...models].flatMap(([, body]) => {
     const table = /@@map\("(\w+)"\)/.exec(body)[1];
     return [...body.matchAll(/^ {2}(\w+) +(\w+)(\?|\[\])?(.*)$/gm)]
@@ -27,7 +28,7 @@ function columnsInSchema() {
   });
 }
 
-test("the migrated tables have the columns that schema.prisma declares", async () => {
+test("the migrated tables have the columns that the Prisma schema declares", async () => {
   const rows = await db.$queryRaw`
     SELECT format('%s.%s %s %s', table_name, column_name, udt_name, is_nullable) AS column
     FROM information_schema.columns JOIN information_schema.tables USING (table_schema, table_name)

@@ -1,6 +1,7 @@
 import type { Metric } from "@/lib/contracts/metric";
 import type { Interval } from "@/lib/contracts/primitives";
-import type { EstimatedFinding, Outcome } from "@/lib/contracts/record";
+import type { EstimatedFinding } from "@/lib/contracts/ab-record";
+import type { Outcome } from "@/lib/contracts/record-parts";
 
 /** Only a whole interval passes or fails. One that touches the boundary, or is missing, is no evidence either way. */
 export function against(interval: Interval | null, boundary: number, better: "higher" | "lower"): Outcome {

@@ -1,8 +1,9 @@
-import type { AbDefinition } from "@/lib/contracts/definition";
+import type { AbDefinition } from "@/lib/contracts/ab-definition";
 import { baselinePath } from "@/lib/contracts/draft-text";
 import { eventsOf, type Metric } from "@/lib/contracts/metric";
 import type { Suggestion } from "@/lib/contracts/planner";
-import type { AbAnalysis, EstimatedFinding, Provenance } from "@/lib/contracts/record";
+import type { AbAnalysis, EstimatedFinding } from "@/lib/contracts/ab-record";
+import type { Provenance } from "@/lib/contracts/record";
 import { formatValue, nameOf, scalesOf } from "@/lib/contracts/wording";
 import { sum } from "@/lib/stats/arithmetic";
 import { criticalValue } from "@/lib/stats/distributions";

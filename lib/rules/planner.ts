@@ -1,4 +1,6 @@
-import type { AbDefinition, Definition, ShadowDefinition } from "@/lib/contracts/definition";
+import type { AbDefinition } from "@/lib/contracts/ab-definition";
+import type { Definition } from "@/lib/contracts/definition";
+import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
 import type { Metric } from "@/lib/contracts/metric";
 import type { Need, Planner } from "@/lib/contracts/planner";
 import { formatCount, nameOf, plural } from "@/lib/contracts/wording";

@@ -1,4 +1,5 @@
-import { type AbDefinition, type Definition, type Slice, slicesOf } from "@/lib/contracts/definition";
+import type { AbDefinition } from "@/lib/contracts/ab-definition";
+import { type Definition, type Slice, slicesOf } from "@/lib/contracts/definition";
 import type { Metric } from "@/lib/contracts/metric";
 import { durationMs } from "@/lib/contracts/primitives";
 import { sum } from "@/lib/stats/arithmetic";

@@ -1,7 +1,8 @@
-import type { AbDefinition } from "@/lib/contracts/definition";
+import type { AbDefinition } from "@/lib/contracts/ab-definition";
 import type { Metric } from "@/lib/contracts/metric";
 import { durationMs } from "@/lib/contracts/primitives";
-import type { Action, Check, Criterion, Finding, Outcome, Recommendation } from "@/lib/contracts/record";
+import type { Finding } from "@/lib/contracts/ab-record";
+import type { Action, Check, Criterion, Outcome, Recommendation } from "@/lib/contracts/record-parts";
 import {
   formatDuration,
   formatInterval,

@@ -1,4 +1,5 @@
-import type { Criterion, Estimate, Preference, Recommendation, ShadowAnalysis } from "@/lib/contracts/record";
+import type { Criterion, Estimate, Recommendation } from "@/lib/contracts/record-parts";
+import type { Preference, ShadowAnalysis } from "@/lib/contracts/shadow-record";
 import { formatInterval, formatList, formatValue, NO_ESTIMATE, OPERATIONS, type Scale } from "@/lib/contracts/wording";
 import { against } from "./boundaries";
 import { investigation } from "./recommend";

@@ -1,4 +1,4 @@
-import type { Check, Recommendation } from "@/lib/contracts/record";
+import type { Check, Recommendation } from "@/lib/contracts/record-parts";
 import { formatList } from "@/lib/contracts/wording";
 
 /** A failed check comes before every other consideration, for every kind of experiment. */

@@ -1,4 +1,4 @@
-import type { ShadowDefinition } from "@/lib/contracts/definition";
+import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
 import { criticalValue } from "@/lib/stats/distributions";
 import { MIN_LABELS } from "@/lib/stats/preference";
 import { powerAt, sampleFor, type Signal } from "@/lib/stats/sample-size";

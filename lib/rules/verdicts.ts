@@ -1,5 +1,5 @@
 import type { JudgeVerdict, Side } from "@/lib/contracts/imports";
-import type { HumanVerdict } from "@/lib/contracts/record";
+import type { HumanVerdict } from "@/lib/contracts/shadow-record";
 import type { Choice, Slot } from "@/lib/contracts/review";
 
 export type SlotVerdict = Slot | "tie" | "abstain";

@@ -6,7 +6,7 @@ import { Card } from "@/components/ui/card";
 import { Code } from "@/components/ui/code";
 import { PageHeader } from "@/components/ui/page-header";
 import { CLASS_NAMES } from "@/lib/contracts/catalogue";
-import { describeMetric } from "@/lib/contracts/plan-sentences";
+import { describeMetric } from "@/lib/contracts/ab-sentences";
 import { asSentence, nameOf } from "@/lib/contracts/wording";
 import { listCatalogue } from "@/lib/stages/experiments/catalogue";
 

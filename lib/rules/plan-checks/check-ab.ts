@@ -1,4 +1,4 @@
-import type { AbDefinition } from "@/lib/contracts/definition";
+import type { AbDefinition } from "@/lib/contracts/ab-definition";
 import { daysOf, daysToEnrol, hasMargin } from "../planning";
 import { checkMetric } from "./check-metric";
 import { error, type Issues, warning } from "./issues";

@@ -1,4 +1,4 @@
-import type { AbDefinition } from "@/lib/contracts/definition";
+import type { AbDefinition } from "@/lib/contracts/ab-definition";
 import type { Metric } from "@/lib/contracts/metric";
 import { formatCount, formatValue, nameOf, plural, scalesOf } from "@/lib/contracts/wording";
 import { MIN_UNITS } from "@/lib/stats/comparison";

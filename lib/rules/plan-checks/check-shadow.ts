@@ -1,4 +1,4 @@
-import type { ShadowDefinition } from "@/lib/contracts/definition";
+import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
 import { formatCount, formatValue } from "@/lib/contracts/wording";
 import { MIN_LABELS } from "@/lib/stats/preference";
 import { leastPairs, plannedLabels, sizeReview } from "../shadow-planning";

@@ -1,5 +1,5 @@
-import type { AbDefinition } from "@/lib/contracts/definition";
-import type { Check } from "@/lib/contracts/record";
+import type { AbDefinition } from "@/lib/contracts/ab-definition";
+import type { Check } from "@/lib/contracts/record-parts";
 import { formatCount, formatValue, plural } from "@/lib/contracts/wording";
 import { sum } from "@/lib/stats/arithmetic";
 import type { AbCounts, CheckResult } from "./ab-counts";

@@ -1,6 +1,6 @@
 import type { Slice } from "@/lib/contracts/definition";
 import type { Metric } from "@/lib/contracts/metric";
-import type { Check, Tally } from "@/lib/contracts/record";
+import type { Check, Tally } from "@/lib/contracts/record-parts";
 import { nameOf } from "@/lib/contracts/wording";
 import { sum } from "@/lib/stats/arithmetic";
 import { tally } from "./tallies";

@@ -1,4 +1,4 @@
-import type { AbDefinition } from "@/lib/contracts/definition";
+import type { AbDefinition } from "@/lib/contracts/ab-definition";
 import { eventsOf } from "@/lib/contracts/metric";
 import { formatList, plural } from "@/lib/contracts/wording";
 import { sum } from "@/lib/stats/arithmetic";

@@ -1,4 +1,4 @@
-import type { AbDefinition } from "@/lib/contracts/definition";
+import type { AbDefinition } from "@/lib/contracts/ab-definition";
 import { formatList } from "@/lib/contracts/wording";
 import { sum } from "@/lib/stats/arithmetic";
 import { isMismatch, isSuspect } from "@/lib/stats/sample-ratio";

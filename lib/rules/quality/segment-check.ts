@@ -1,5 +1,5 @@
 import type { Slice } from "@/lib/contracts/definition";
-import type { Check } from "@/lib/contracts/record";
+import type { Check } from "@/lib/contracts/record-parts";
 import { formatList } from "@/lib/contracts/wording";
 
 /** An empty segment can veto nothing, and is most often a value that the data spells differently. */

@@ -1,5 +1,6 @@
-import type { ShadowDefinition } from "@/lib/contracts/definition";
-import type { Check, JudgeReport } from "@/lib/contracts/record";
+import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
+import type { Check } from "@/lib/contracts/record-parts";
+import type { JudgeReport } from "@/lib/contracts/shadow-record";
 import { formatCount, formatValue, plural } from "@/lib/contracts/wording";
 
 const LEAST_CONSISTENCY = 0.7;

@@ -1,4 +1,4 @@
-import type { Tally } from "@/lib/contracts/record";
+import type { Tally } from "@/lib/contracts/record-parts";
 import { sum } from "@/lib/stats/arithmetic";
 
 /** The most of a denominator that may be faulty or missing while the rest still speaks for it. */

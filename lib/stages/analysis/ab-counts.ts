@@ -1,4 +1,5 @@
-import { type AbDefinition, slicesOf } from "@/lib/contracts/definition";
+import type { AbDefinition } from "@/lib/contracts/ab-definition";
+import { slicesOf } from "@/lib/contracts/definition";
 import { durationMs } from "@/lib/contracts/primitives";
 import type { Transaction } from "@/lib/platform/database";
 import type { AbCounts } from "@/lib/rules/quality/ab-counts";

@@ -1,6 +1,7 @@
-import { type AbDefinition, slicesOf } from "@/lib/contracts/definition";
+import type { AbDefinition } from "@/lib/contracts/ab-definition";
+import { slicesOf } from "@/lib/contracts/definition";
 import { eventsOf, type Metric } from "@/lib/contracts/metric";
-import type { EstimatedFinding, Finding } from "@/lib/contracts/record";
+import type { EstimatedFinding, Finding } from "@/lib/contracts/ab-record";
 import type { Transaction } from "@/lib/platform/database";
 import { readEffect } from "@/lib/rules/boundaries";
 import { alphaPerTreatment, familySize } from "@/lib/rules/planning";

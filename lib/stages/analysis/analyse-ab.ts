@@ -1,5 +1,5 @@
-import type { AbDefinition } from "@/lib/contracts/definition";
-import type { AbAnalysis } from "@/lib/contracts/record";
+import type { AbDefinition } from "@/lib/contracts/ab-definition";
+import type { AbAnalysis } from "@/lib/contracts/ab-record";
 import type { Transaction } from "@/lib/platform/database";
 import { checkAbData } from "@/lib/rules/quality/ab-checks";
 import { tallyAb } from "@/lib/rules/quality/ab-counts";

@@ -1,5 +1,7 @@
-import { type ShadowDefinition, type Slice, slicesOf } from "@/lib/contracts/definition";
-import type { Preference, ShadowAnalysis, Tally } from "@/lib/contracts/record";
+import { type Slice, slicesOf } from "@/lib/contracts/definition";
+import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
+import type { Tally } from "@/lib/contracts/record-parts";
+import type { Preference, ShadowAnalysis } from "@/lib/contracts/shadow-record";
 import type { Transaction } from "@/lib/platform/database";
 import type { PairState } from "@/lib/rules/answers";
 import { familySize } from "@/lib/rules/planning";

@@ -1,4 +1,5 @@
-import type { Action, Provenance } from "@/lib/contracts/record";
+import type { Provenance } from "@/lib/contracts/record";
+import type { Action } from "@/lib/contracts/record-parts";
 import type { Version } from "@/lib/contracts/version";
 import type { Transaction } from "@/lib/platform/database";
 

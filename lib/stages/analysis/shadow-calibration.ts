@@ -1,4 +1,4 @@
-import type { JudgeReport } from "@/lib/contracts/record";
+import type { JudgeReport } from "@/lib/contracts/shadow-record";
 import { plural } from "@/lib/contracts/wording";
 import { type JudgeView, scoreOf, viewOfJudge } from "@/lib/rules/verdicts";
 import { agreement, cohensKappa, ordinalAlpha, positionEffect, type Rating } from "@/lib/stats/agreement";

@@ -1,4 +1,5 @@
-import type { HumanVerdict, Tally } from "@/lib/contracts/record";
+import type { Tally } from "@/lib/contracts/record-parts";
+import type { HumanVerdict } from "@/lib/contracts/shadow-record";
 import type { Choice, Slot } from "@/lib/contracts/review";
 import type { Transaction } from "@/lib/platform/database";
 import { tally } from "@/lib/rules/quality/tallies";

@@ -1,5 +1,6 @@
-import type { ShadowDefinition } from "@/lib/contracts/definition";
-import type { Estimate, ShadowAnalysis, Tally } from "@/lib/contracts/record";
+import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
+import type { Estimate, Tally } from "@/lib/contracts/record-parts";
+import type { ShadowAnalysis } from "@/lib/contracts/shadow-record";
 import type { Transaction } from "@/lib/platform/database";
 import { tally, TOLERATED_SHARE } from "@/lib/rules/quality/tallies";
 import { criticalValue } from "@/lib/stats/distributions";

@@ -1,4 +1,4 @@
-import type { Preference } from "@/lib/contracts/record";
+import type { Preference } from "@/lib/contracts/shadow-record";
 import type { PairState } from "@/lib/rules/answers";
 import { viewOfJudge } from "@/lib/rules/verdicts";
 import { criticalValue } from "@/lib/stats/distributions";

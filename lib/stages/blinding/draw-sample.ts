@@ -1,5 +1,6 @@
 import { randomInt, randomUUID } from "node:crypto";
-import { type ShadowDefinition, usesReviewQueue } from "@/lib/contracts/definition";
+import { usesReviewQueue } from "@/lib/contracts/definition";
+import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
 import type { PairContent } from "@/lib/contracts/imports";
 import { audit } from "@/lib/platform/audit";
 import { db, inBatches, insertRows, LONG_WORK, takeLock, type Transaction } from "@/lib/platform/database";

@@ -1,4 +1,4 @@
-import type { ShadowDefinition } from "@/lib/contracts/definition";
+import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
 import type { Json } from "@/lib/contracts/review";
 import { isObject } from "@/lib/rules/json";
 

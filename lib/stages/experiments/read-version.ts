@@ -1,7 +1,7 @@
 import { AUDIT_PHRASES, type AuditType } from "@/lib/contracts/audit";
 import { withoutConfigurations } from "@/lib/contracts/definition";
 import type { Actor } from "@/lib/contracts/people";
-import type { Action } from "@/lib/contracts/record";
+import type { Action } from "@/lib/contracts/record-parts";
 import { refuseIf } from "@/lib/contracts/refusal";
 import type { Version, VersionAction, VersionRef, VersionState, VersionView } from "@/lib/contracts/version";
 import { db } from "@/lib/platform/database";

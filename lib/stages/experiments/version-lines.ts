@@ -1,4 +1,4 @@
-import type { Action } from "@/lib/contracts/record";
+import type { Action } from "@/lib/contracts/record-parts";
 import type { VersionLine } from "@/lib/contracts/version";
 import { db } from "@/lib/platform/database";
 import type { Prisma } from "@/prisma/client/client";

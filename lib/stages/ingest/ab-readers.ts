@@ -1,4 +1,4 @@
-import type { AbDefinition } from "@/lib/contracts/definition";
+import type { AbDefinition } from "@/lib/contracts/ab-definition";
 import { eventsOf, type Metric } from "@/lib/contracts/metric";
 import { plural } from "@/lib/contracts/wording";
 import type { Row } from "./files/row";

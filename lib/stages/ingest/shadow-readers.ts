@@ -1,6 +1,6 @@
-import type { ShadowDefinition } from "@/lib/contracts/definition";
+import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
 import { JudgeVerdict, type PairContent, type Run, RunStatus, Side } from "@/lib/contracts/imports";
-import { HumanVerdict } from "@/lib/contracts/record";
+import { HumanVerdict } from "@/lib/contracts/shadow-record";
 import type { Json } from "@/lib/contracts/review";
 import { plural } from "@/lib/contracts/wording";
 import { digestOfText } from "@/lib/platform/digest";

@@ -1,4 +1,4 @@
-import type { HumanVerdict } from "@/lib/contracts/record";
+import type { HumanVerdict } from "@/lib/contracts/shadow-record";
 import type { Transaction } from "@/lib/platform/database";
 import type { PairState } from "@/lib/rules/answers";
 import type { Judgment } from "@/lib/rules/verdicts";

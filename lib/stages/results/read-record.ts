@@ -1,6 +1,7 @@
 import { withoutConfigurations } from "@/lib/contracts/definition";
 import type { Actor } from "@/lib/contracts/people";
-import type { Action, Result, SealedRecord } from "@/lib/contracts/record";
+import type { Result, SealedRecord } from "@/lib/contracts/record";
+import type { Action } from "@/lib/contracts/record-parts";
 import { notFound, Refusal, refuseIf } from "@/lib/contracts/refusal";
 import type { VersionRef } from "@/lib/contracts/version";
 import { db } from "@/lib/platform/database";
