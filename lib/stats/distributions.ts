@@ -5,7 +5,10 @@ import tQuantile from "@stdlib/stats-base-dists-t-quantile";
 import { clamp } from "./arithmetic";
 
 export function probit(probability: number): number {
-  return normalQuantile(probability, 0, 1);
+  // The library works from 2p − 1, which loses the far tail that early looks need. One Newton step restores it.
+  const x = normalQuantile(probability, 0, 1);
+  const density = Math.exp(-(x ** 2) / 2) / Math.sqrt(2 * Math.PI);
+  return density > 0 ? x - (normalCdf(x, 0, 1) - probability) / density : x;
 }
 
 /** The critical value of a two-sided test. */

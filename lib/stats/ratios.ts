@@ -35,8 +35,11 @@ function whyUnsupported(...arms: RatioSums[]): Unsupported | null {
   return arms.some((arm) => arm.units < MIN_UNITS || arm.unitsWithData < 2) ? "insufficient_data" : null;
 }
 
-/** Welch's interval with a skewness guard, and Fieller's for the lift. */
-export function compareRatios(variantSums: RatioSums, controlSums: RatioSums, z: number): Comparison {
+/** The estimate that a lift is relative to, with its variance and its covariance with the control's value. */
+type LiftBase = { value: number; variance: number; covariance: number };
+
+/** Welch's interval with a skewness guard, and Fieller's for the lift, by default over the control's value. */
+export function compareRatios(variantSums: RatioSums, controlSums: RatioSums, z: number, over?: LiftBase): Comparison {
   const unsupported = whyUnsupported(variantSums, controlSums);
   if (unsupported) return { status: unsupported };
 
@@ -57,20 +60,21 @@ export function compareRatios(variantSums: RatioSums, controlSums: RatioSums, z:
   const above = skewedCritical(z, degreesOfFreedom, skew);
   const estimate = variant.value - control.value;
 
+  const base = over ?? { ...control, covariance: control.variance };
   const liftLimit = (critical: number, sign: 1 | -1): number => {
-    const a = control.value ** 2 - critical ** 2 * control.variance;
-    const b = estimate * control.value + critical ** 2 * control.variance;
+    const a = base.value ** 2 - critical ** 2 * base.variance;
+    const b = estimate * base.value + critical ** 2 * base.covariance;
     return (b + sign * Math.sqrt(b ** 2 - a * (estimate ** 2 - critical ** 2 * variance))) / a;
   };
-  const controlIsClearOfZero = control.value > Math.max(below, above) * Math.sqrt(control.variance);
+  const baseIsClearOfZero = base.value > Math.max(below, above) * Math.sqrt(base.variance);
 
   return {
     status: "estimated",
     controlValue: control.value,
     variantValue: variant.value,
     effect: { estimate, lower: estimate - below * Math.sqrt(variance), upper: estimate + above * Math.sqrt(variance) },
-    lift: controlIsClearOfZero
-      ? { estimate: estimate / control.value, lower: liftLimit(below, -1), upper: liftLimit(above, 1) }
+    lift: baseIsClearOfZero
+      ? { estimate: estimate / base.value, lower: liftLimit(below, -1), upper: liftLimit(above, 1) }
       : null,
   };
 }

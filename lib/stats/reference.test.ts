@@ -1,20 +1,37 @@
+import logGamma from "@stdlib/math-base-special-gammaln";
 import { expect, test } from "vitest";
-import { ratioSums } from "@/test/in-memory-sums";
+import { against } from "@/lib/rules/boundaries";
+import { alphaPerTreatment } from "@/lib/rules/planning";
+import { capped, compareWithCuped, ratioSums } from "@/test/in-memory-sums";
 import { casesOf, expectClose, limits, Z } from "@/test/reference-cases";
+import { logAbortThreshold, logEvidenceOfHarm } from "./abort";
 import { agreement, cohensKappa, ordinalAlpha, positionEffect, wilson } from "./agreement";
-import { exactLimits } from "./distributions";
+import { exactLimits, probit, studentCritical, upperTail } from "./distributions";
 import { compareFewUnits } from "./few-units";
+import { gateScore, gateThreshold } from "./gates";
 import { estimatePreference } from "./preference";
 import { inclusionProbability, inPriorityOrder } from "./priority-sample";
 import { compareProportions, score } from "./proportions";
 import { compareRatios } from "./ratios";
 import { isMismatch, logEvidenceOfMismatch } from "./sample-ratio";
 import { powerAt, sampleFor, signalOfMeans, signalOfProportions } from "./sample-size";
+import { alphaSpent, sequenceBoundary, spendingBoundaries } from "./sequential";
 
 const arms = ({ x1, n1, x0, n0 }) => [
   { events: x1, units: n1 },
   { events: x0, units: n0 },
 ];
+
+const DISTRIBUTIONS = {
+  normalQuantile: ({ p }) => probit(p),
+  logNormalCdf: ({ x }) => Math.log(upperTail(-x)),
+  tQuantile: ({ p, df }) => studentCritical(probit(p), df),
+  logGamma: ({ x }) => logGamma(x),
+};
+
+test.each(Object.keys(DISTRIBUTIONS).flatMap(casesOf))("$method: $name", ({ method, input, expected, tolerance }) => {
+  expectClose(DISTRIBUTIONS[method](input), Object.values(expected), tolerance);
+});
 
 test.each(casesOf("scoreStatistic"))("score statistic: $name", ({ input, expected, tolerance }) => {
   const [statistic] = score(...arms(input), { ratio: input.ratio ?? 1, difference: input.difference ?? 0 });
@@ -123,4 +140,69 @@ test.each(casesOf("fewUnits"))("few units: $name", ({ input, expected, tolerance
     [-expected.interval[1], -expected.interval[0]],
     tolerance,
   );
+});
+
+test.each(casesOf("cappedMean"))("capped mean: $name", ({ input, expected, tolerance }) => {
+  const { cap, arms } = capped([input.treatment, input.control], input.quantile);
+  const { effect } = compareRatios(...arms.map((values) => ratioSums(values)), Z);
+  expectClose(
+    [cap, effect.estimate, ...limits(effect)],
+    [expected.cap, expected.difference, ...expected.interval],
+    tolerance,
+  );
+});
+
+test.each(casesOf("cuped"))("CUPED: $name", ({ input, expected, tolerance }) => {
+  const { slope, effect, lift } = compareWithCuped(input.treatment, input.control, Z);
+  expectClose(
+    [slope, effect.estimate, ...limits(effect)],
+    [expected.theta, expected.difference, ...expected.interval],
+    tolerance,
+  );
+  if (expected.liftInterval) expectClose(limits(lift), expected.liftInterval, tolerance);
+});
+
+test.each(casesOf("nonInferiority"))("non-inferiority: $name", ({ input, expected, tolerance }) => {
+  const { effect } = compareProportions(...arms(input), Z);
+  expectClose(limits(effect), expected.interval, tolerance);
+  expect(against(effect, input.margin, "lower")).toBe(expected.verdict);
+});
+
+test.each(casesOf("bonferroni"))("Bonferroni: $name", ({ input, expected, tolerance }) => {
+  const share = alphaPerTreatment({ plan: { alpha: 1 }, variants: ["control", ...input.p] });
+  expectClose(
+    input.p.map((p) => Math.min(1, p / share)),
+    expected.adjusted,
+    tolerance,
+  );
+});
+
+test.each(casesOf("spending"))("alpha spending: $name", ({ input, expected, tolerance }) => {
+  const alpha = 2 * input.oneSidedAlpha;
+  expectClose(spendingBoundaries(input.information, alpha), expected.z, tolerance);
+  if (expected.spent)
+    expectClose(
+      input.information.map((information, look) => alphaSpent(information, alpha) / expected.spent[look]),
+      expected.spent.map(() => 1),
+      tolerance,
+    );
+});
+
+test.each(casesOf("confidenceSequence"))("confidence sequence: $name", ({ input, expected, tolerance }) => {
+  expectClose(sequenceBoundary(input.n / input.plannedUnits, input.alpha), expected.z, tolerance);
+});
+
+test.each(casesOf("abort"))("abort: $name", ({ input, expected, tolerance }) => {
+  const incidents = { variant: input.treatmentUnits, control: input.controlUnits };
+  const evidence = logEvidenceOfHarm(incidents, input.treatmentShare, input.margin);
+  expectClose(Math.exp(evidence), expected.e, tolerance);
+  expect(evidence >= logAbortThreshold(1)).toBe(expected.abort);
+});
+
+test.each(casesOf("gateScore"))("gate score: $name", ({ input, expected, tolerance }) => {
+  expectClose(gateScore(input, input.margin), expected.z, tolerance);
+});
+
+test.each(casesOf("gateThreshold"))("gate threshold: $name", ({ input, expected }) => {
+  expect(gateThreshold(input.replayMaxima, input.gates, input.alpha)).toEqual(expected);
 });
