@@ -27,6 +27,9 @@ export default {
     forbid("components-use-contracts-only", { path: "^components/" }, { path: "^(app/|prisma/|lib/(?!contracts/))" }),
     forbid("ui-knows-no-product", { path: "^components/ui/" }, { path: "^(lib/|components/(?!ui/))" }),
 
+    // The SDK runs inside other people's applications, on any JavaScript runtime.
+    forbid("sdk-stands-alone", { path: "^sdk/" }, { pathNot: "^sdk/" }),
+
     // A result is computed once.
     forbid(
       "only-the-worker-analyses",

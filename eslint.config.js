@@ -3,12 +3,12 @@ import reactHooks from "eslint-plugin-react-hooks";
 import { defineConfig, globalIgnores } from "eslint/config";
 import tseslint from "typescript-eslint";
 
-const SOURCE = ["{app,components,lib}/**/*.{ts,tsx}"];
+const SOURCE = ["{app,components,lib,sdk}/**/*.{ts,tsx}"];
 const TESTS = ["**/*.test.ts"];
 const SLOT_MAPPING = "The slot mapping belongs to the blinding, analysis and exports stages alone.";
 
 export default defineConfig(
-  globalIgnores([".next", "dist", "prisma/client", "next-env.d.ts", "test-results"]),
+  globalIgnores([".next", "**/dist", "prisma/client", "next-env.d.ts", "test-results"]),
   js.configs.recommended,
   tseslint.configs.recommended,
   { files: ["**/*.js"], rules: { "no-undef": "off" } },

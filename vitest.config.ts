@@ -9,7 +9,11 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: "unit", include: ["lib/{contracts,rules,stats}/**/*.test.ts"], setupFiles: "test/seed.ts" },
+        test: {
+          name: "unit",
+          include: ["lib/{contracts,rules,stats}/**/*.test.ts", "sdk/src/*.test.ts"],
+          setupFiles: "test/seed.ts",
+        },
       },
       {
         extends: true,

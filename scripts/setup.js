@@ -63,10 +63,10 @@ ensure({
 ensure({
   doing: "Bundling the command line",
   command: "node scripts/bundle-cli.js",
-  inputs: [...schema, "lib", "scripts/bundle-cli.js"],
+  inputs: [...schema, "lib", "sdk/src", "scripts/bundle-cli.js"],
   output: "dist",
 });
 if (!process.argv.includes("--without-console")) {
-  const inputs = [...schema, "app", "components", "lib", "next.config.js"];
+  const inputs = [...schema, "app", "components", "lib", "sdk/src", "next.config.js"];
   ensure({ doing: "Building the console (about a minute)", command: "npx next build", inputs, output: ".next" });
 }

@@ -1,0 +1,27 @@
+export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
+
+/** What `GET /api/v1/assignment` serves. An experiment that is not listed serves production. */
+export type Configuration = { experiments: Experiment[] };
+
+/** The running version of an experiment. Shares are whole buckets, so that no language has anything to round. */
+export type Experiment = {
+  key: string;
+  version: number;
+  salt: string;
+  /** What the ids name, such as "account". */
+  unit: string;
+  /** Every rule must hold. */
+  eligibility: Rule[];
+  layer?: Layer;
+  /** How many of the 10,000 enrolment buckets the ramp has reached. */
+  enrolled: number;
+  /** The control first. Their buckets add up to 10,000. */
+  variants: Variant[];
+};
+
+export type Rule = { attribute: string; in: string[] };
+
+/** The experiment's part of a layer: buckets `from` up to, but not including, `to`. */
+export type Layer = { key: string; from: number; to: number };
+
+export type Variant = { key: string; buckets: number; config: Record<string, Json> };
