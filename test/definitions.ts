@@ -22,8 +22,8 @@ export const shadowDefinition = (changes = {}) => ({
   unit: "thread",
   production: { config: { model: "alpha-1" } },
   candidate: { config: { model: "beta-2" } },
-  review: { labels: 60, secondReviewShare: 0 },
   ...changes,
+  review: { repeatShare: 0, ...(changes.review ?? { labels: 60, secondReviewShare: 0 }) },
 });
 
 export const times = (length, make) => Array.from({ length }, (_, index) => make(index));

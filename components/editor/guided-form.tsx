@@ -9,6 +9,7 @@ import { ConfigFields } from "./config-fields";
 import { listAt, useDraft } from "./draft-fields";
 import { ChoiceField, ListField, LongField, Row, RulesField, SwitchField, TextField } from "./fields";
 import { MetricsSection, scaleOf } from "./metric-fields";
+import { ChecksSection, JudgesSection, ReviewSection } from "./shadow-fields";
 
 function QuestionSection({ isKeyFixed }: { isKeyFixed: boolean }): ReactNode {
   return (
@@ -80,6 +81,10 @@ function SegmentsSection(): ReactNode {
               <TextField path={[...segment, "values"]} as="list" label="Values" placeholder="en, de" />
             </Row>
             <SwitchField path={[...segment, "exploratory"]} label="Exploratory: show it, but let it decide nothing" />
+            <SwitchField
+              path={[...segment, "routable"]}
+              label="Routable: leave a losing value out of the rollout, and ship the rest"
+            />
           </>
         )}
       </ListField>
@@ -183,7 +188,6 @@ function AbSections(): ReactNode {
 }
 
 function ShadowSections(): ReactNode {
-  const usesQueue = useDraft().get(["review", "source"]) !== "imported";
   return (
     <>
       <Card title="What changes" hint="Reviewers never see these. Names of models are masked in the answers too.">
@@ -195,36 +199,9 @@ function ShadowSections(): ReactNode {
         ))}
       </Card>
       <AudienceSection isAb={false} />
-      <Card title="Review" hint="People judge a sample. A judge’s verdicts on the rest make each label go further.">
-        <LongField
-          path={["review", "rubric"]}
-          label="Rubric"
-          hint="Reviewers read this, so it must not hint at either side."
-        />
-        <Row>
-          <ChoiceField
-            path={["review", "source"]}
-            label="Labels come from"
-            fallback="queue"
-            options={{ queue: "The blind queue", imported: "A file" }}
-          />
-          {usesQueue && (
-            <>
-              <TextField path={["review", "labels"]} as="number" label="Pairs to label" placeholder="300" />
-              <TextField
-                path={["review", "secondReviewShare"]}
-                as="percent"
-                label="Reviewed twice (%)"
-                placeholder="20"
-              />
-              <TextField path={["review", "deadline"]} label="Deadline" placeholder="14d" />
-            </>
-          )}
-        </Row>
-        <ListField path={["judges"]} noun="Judge" blank={{ source: "imported" }}>
-          {(judge) => <TextField path={[...judge, "key"]} label="Name" hint="As the imported verdicts spell it." />}
-        </ListField>
-      </Card>
+      <ReviewSection />
+      <JudgesSection />
+      <ChecksSection />
       <Card title="What it takes to ship" hint="A checklist: each boundary that you set must pass by itself.">
         <Row>
           <TextField

@@ -17,6 +17,7 @@ const ROW_IS: Record<ImportKind, string> = {
   pairs: "A pair of answers",
   judgments: "A judge’s verdict",
   labels: "A person’s verdict",
+  feedback: "Feedback: what a pair’s user said later",
 };
 
 export function Imports({ view }: { view: VersionView }): ReactNode {

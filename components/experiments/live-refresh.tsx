@@ -5,15 +5,18 @@ import { useRouter } from "next/navigation";
 import type { VersionView } from "@/lib/contracts/version";
 import { callApi } from "../api";
 
+type Progress = Pick<VersionView, "state" | "waitsFor" | "review" | "judging" | "failures">;
+
 /** Redraws a stopped version's page as the review and the worker get on. */
-export function LiveRefresh({ path, review }: { path: string; review: VersionView["review"] }): null {
+export function LiveRefresh({ path, progress }: { path: string; progress: Progress }): null {
   const router = useRouter();
   useQuery({
     queryKey: ["progress", path],
-    refetchInterval: review?.status === "open" ? 3000 : 700,
+    refetchInterval: progress.review?.status === "open" || progress.waitsFor === "triage" ? 3000 : 700,
     async queryFn() {
       const latest = await callApi<VersionView>(path);
-      if (latest.state !== "stopped" || JSON.stringify(latest.review) !== JSON.stringify(review)) router.refresh();
+      const parts = Object.keys(progress) as (keyof Progress)[];
+      if (parts.some((part) => JSON.stringify(latest[part]) !== JSON.stringify(progress[part]))) router.refresh();
       return latest.state;
     },
   });

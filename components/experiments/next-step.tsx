@@ -1,17 +1,15 @@
 import type { ReactNode } from "react";
 import type { VersionAction, VersionView } from "@/lib/contracts/version";
-import { formatCount, formatList, formatTime, plural } from "@/lib/contracts/wording";
+import { formatList, plural } from "@/lib/contracts/wording";
 import { ActionButton } from "../action-button";
 import { recordPage, versionApi } from "../paths";
 import { ButtonLink } from "../ui/button";
 import { Card } from "../ui/card";
-import { Progress } from "../ui/progress";
 import { ApproveForm } from "./approve-form";
-
-type Step = { hint: string; controls?: ReactNode };
+import { type Step, stoppedStep } from "./stopped-step";
 
 function stepOf(view: VersionView): Step {
-  const { experiment, version, digest, warnings, whyNot, approvers, review, record } = view;
+  const { experiment, version, digest, warnings, whyNot, approvers, record } = view;
   const action = (name: VersionAction, route: string): { path: string; whyNot?: string } => ({
     path: versionApi(view, route),
     whyNot: whyNot[name]?.message,
@@ -99,27 +97,7 @@ function stepOf(view: VersionView): Step {
         ),
       };
     case "stopped":
-      if (review?.status !== "open")
-        return { hint: review?.status === "preparing" ? "Drawing the sample for review…" : "Sealing the record…" };
-      return {
-        hint: `Reviewers are judging the sample blind. The record is sealed when they finish, or on ${formatTime(review.deadline)}.`,
-        controls: (
-          <>
-            <Progress label="Pairs reviewed" value={review.reviewed} total={review.pairs} />
-            <p>
-              {formatCount(review.reviewed)} of {plural(review.pairs, "pair")} reviewed
-              {review.reviewed > review.settled &&
-                `; ${formatCount(review.reviewed - review.settled)} await a further opinion`}
-              .
-            </p>
-            <ActionButton
-              label="Close the review"
-              {...action("closeReview", "close-review")}
-              consequence="The record is sealed on the labels given so far. Fewer labels give a wider interval, or none."
-            />
-          </>
-        ),
-      };
+      return stoppedStep(view);
     default:
       return {
         hint: record?.summary ?? "This version was archived without a record.",

@@ -27,12 +27,15 @@ function act(key: string, action: string, { version }: ClientOptions, body: obje
 /** So that a script can claim pairs as soon as `stop` returns. */
 async function awaitQueue({ experiment, version }: VersionSummary): Promise<void> {
   const giveUpAt = Date.now() + QUEUE_PATIENCE_MS;
-  while (
-    (await request<VersionView>(experimentPath(experiment), { query: { version: String(version) } })).review?.status ===
-    "preparing"
-  ) {
-    if (Date.now() > giveUpAt)
-      return console.error("The worker is still drawing the sample. The queue opens when it is done.");
+  for (;;) {
+    const { review, judging } = await request<VersionView>(experimentPath(experiment), {
+      query: { version: String(version) },
+    });
+    if (review?.status !== "preparing") return;
+    if (Date.now() > giveUpAt) {
+      const work = judging.some(({ finished }) => !finished) ? "asking the judges" : "drawing the sample";
+      return console.error(`The worker is still ${work}. The queue opens when it is done.`);
+    }
     await setTimeout(100);
   }
 }
@@ -81,6 +84,8 @@ export function addExperimentCommands(program: Command): void {
     stop: "end collection, and so start the review or the analysis",
     kill: "end collection at once, whatever is missing",
     "close-review": "seal the record on the labels given so far",
+    "skip-wait": "go on without the rest of the judging, or of the triage",
+    unblind: "step out of the experiment's reviews, so as to read its pairs",
     archive: "put away a version that is not running",
   })) {
     versionCommand(program, `${action} <key>`, description).action(async (key: string, options: ClientOptions) => {

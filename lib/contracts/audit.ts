@@ -27,6 +27,8 @@ export const AUDIT_PHRASES = {
   "share.revoked": "revoked a share link",
   "failures.triaged": "triaged critical failures",
   "pairs.read": "read unblinded pairs and stepped out of any review",
+  "pairs.exported": "exported the unblinded pairs",
+  "wait.skipped": "stopped waiting for a judge or for triage",
   "connection.saved": "saved a model connection",
   "connection.removed": "removed a model connection",
   "trial.started": "started a trial of a judge",

@@ -7,7 +7,7 @@ export const MAX_JSON_ARRAY_BYTES = 128 * 2 ** 20;
 
 export const IMPORT_KINDS = {
   ab: ["units", "exposures", "outcomes"],
-  shadow: ["pairs", "judgments", "labels"],
+  shadow: ["pairs", "judgments", "labels", "feedback"],
 } as const;
 
 export const ImportKind = z.enum([...IMPORT_KINDS.ab, ...IMPORT_KINDS.shadow]);

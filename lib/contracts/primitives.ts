@@ -5,6 +5,11 @@ export function isStorable(text: string): boolean {
   return text.isWellFormed() && !text.includes("\0");
 }
 
+/** For words that are only ever read by a person, such as a model's reasons. */
+export function storableExcerpt(text: string, maxLength: number): string {
+  return text.slice(0, maxLength).toWellFormed().replaceAll("\0", "\ufffd");
+}
+
 export function text(maxLength: number): z.ZodString {
   return z
     .string()
@@ -41,6 +46,10 @@ const MS_PER = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
 export function durationMs(duration: string): number {
   return parseInt(duration) * MS_PER[duration.at(-1) as keyof typeof MS_PER];
+}
+
+export function after(time: Date, duration: string): Date {
+  return new Date(time.getTime() + durationMs(duration));
 }
 
 export const Interval = z.strictObject({ estimate: z.number(), lower: z.number(), upper: z.number() });

@@ -7,7 +7,21 @@ export type Choice = z.infer<typeof Choice>;
 export const Claim = z.strictObject({ queue: z.uuid().optional(), count: z.int().min(1).max(100).default(1) });
 export type Claim = z.infer<typeof Claim>;
 
-export const Verdict = z.strictObject({ id: z.uuid(), choice: Choice, note: Prose.optional() });
+export const Position = z.enum(["left", "right"]);
+export type Position = z.infer<typeof Position>;
+
+export const Verdict = z.strictObject({
+  id: z.uuid(),
+  /** `skip` passes the pair to others. `undo` takes back what was said of it. */
+  choice: z.enum([...Choice.options, "skip", "undo"]),
+  note: Prose.optional(),
+  /** The answers that have a critical problem. */
+  flags: z.array(Position).max(2).optional(),
+  /** The highest stands, in whatever order requests arrive. Without it, a verdict cannot replace another. */
+  revision: z.int().min(0).max(1000).optional(),
+  /** Keeps a finished review open this long, so that its last verdict can be undone too. */
+  undoSeconds: z.int().min(0).max(60).optional(),
+});
 export type Verdict = z.infer<typeof Verdict>;
 
 export type Json = z.core.util.JSONType;
@@ -16,10 +30,11 @@ export type Evidence = { title: string; text: string };
 export type ToolCall = { name: string; arguments: Json };
 export type Answer = { output: Json; toolCalls: ToolCall[] };
 
-/** All that the review stage knows of a pair. */
+/** All that the review stage and a judge know of a pair. */
 export type BlindPair = { input: Json; evidence: Evidence[]; rubric: string } & Record<Slot, Answer>;
 
-export type ReviewItem = Omit<BlindPair, Slot> & { id: string; left: Answer; right: Answer };
+/** `revision` is the one that the next verdict on this item should carry. */
+export type ReviewItem = Omit<BlindPair, Slot> & { id: string; revision: number } & Record<Position, Answer>;
 
 /** With no items, `status` says why. */
 export type Claimed = {

@@ -1,22 +1,33 @@
 import { z } from "zod";
+import { AnswerCheck } from "./checks";
 import { Alpha, commonFields, Config, distinctKeys, Power } from "./definition-parts";
-import { Duration, Name, Positive, Prose, Share } from "./primitives";
+import { Judge } from "./judge";
+import { AttributeRule } from "./metric";
+import { Duration, Email, Name, Positive, Prose, Share } from "./primitives";
 
 export const ShadowDefinition = z.strictObject({
   kind: z.literal("shadow"),
   ...commonFields,
   production: z.strictObject({ config: Config }).prefault({}),
   candidate: z.strictObject({ config: Config }).prefault({}),
-  judges: z
-    .array(z.strictObject({ key: Name, source: z.literal("imported") }))
-    .max(5)
-    .check(distinctKeys)
-    .default([]),
+  judges: z.array(Judge).max(5).check(distinctKeys).default([]),
+  checks: z.array(AnswerCheck).max(30).check(distinctKeys).optional(),
+  toolClasses: z
+    .record(Name, z.array(Name).max(200))
+    .optional()
+    .describe("Groups of tools, for slicing by pair.tools."),
+  feedback: z
+    .strictObject({ window: Duration })
+    .optional()
+    .describe("How long after a pair its user's feedback counts."),
   review: z
     .strictObject({
       source: z.enum(["queue", "imported"]).default("queue"),
       labels: z.int().min(1).max(100_000).default(300),
       secondReviewShare: z.number().min(0).max(1).default(0.2),
+      repeatShare: z.number().min(0).max(0.2).default(0.05).describe("The share shown again with the sides swapped."),
+      reviewers: z.array(Email).min(1).max(200).optional().describe("Only these people may review."),
+      oversample: z.array(AttributeRule).max(10).optional().describe("Critical slices, sampled twice as often."),
       deadline: Duration.default("14d"),
       rubric: Prose.default("Which answer serves the user better?"),
     })

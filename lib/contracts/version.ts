@@ -2,6 +2,8 @@ import type { AuditType } from "./audit";
 import type { Definition, PlanIssue } from "./definition";
 import type { Action } from "./record-parts";
 import type { Reason } from "./refusal";
+import type { FailureCounts } from "./checks";
+import type { JudgingProgress } from "./judge";
 
 export type VersionState = "draft" | "in_review" | "approved" | "running" | "stopped" | "analyzed" | "archived";
 
@@ -34,6 +36,7 @@ export type Version = {
   launchedAt: Date | null;
   stoppedAt: Date | null;
   killed: boolean;
+  triageSkipped: boolean;
 };
 
 /** An experiment's key, and a version's number where the caller names one. */
@@ -72,7 +75,11 @@ export type VersionAction =
   | "stop"
   | "kill"
   | "closeReview"
+  | "skipWait"
+  | "unblind"
   | "archive";
+
+export type Wait = "judges" | "review" | "triage";
 
 export type VersionView = VersionSummary & {
   definition: Definition;
@@ -91,6 +98,12 @@ export type VersionView = VersionSummary & {
     settled: number;
     deadline: string;
   } | null;
+  /** The judges that Docket runs, once the version has stopped. */
+  judging: (JudgingProgress & { key: string })[];
+  /** The candidate's critical failures. Null when there are none, and for someone who may yet review. */
+  failures: FailureCounts | null;
+  /** What stands between a stopped version and its record. */
+  waitsFor: Wait | null;
   record: { digest: string; action: Action; summary: string } | null;
   timeline: { number: number; at: string; by: string; type: AuditType; did: string; comment: string | null }[];
   whyNot: Record<VersionAction, Reason | null>;

@@ -29,6 +29,11 @@ export function formatValue(value: number, scale: Scale): string {
   return figure.replace("-", "−") + suffix;
 }
 
+export function formatUsd(usd: number): string {
+  const precision = usd > 0 && usd < 1 ? { maximumSignificantDigits: 2 } : {};
+  return usd.toLocaleString(LOCALE, { style: "currency", currency: "USD", ...precision });
+}
+
 export function formatRange({ lower, upper }: Interval, scale: Scale): string {
   return `${formatValue(lower, scale).replace(" pts", "")} to ${formatValue(upper, scale)}`;
 }

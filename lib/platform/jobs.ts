@@ -1,11 +1,20 @@
 import type { Transaction } from "./database";
 
 export const ADVANCE_VERSION = "advance_version";
+export const RUN_JUDGE = "run_judge";
 
-/** Asks the worker to take a stopped version as far towards its record as it can. Queued only if `tx` commits. */
-export async function queueAdvance(tx: Transaction, versionId: string): Promise<void> {
+/** Replaces a waiting job with the same payload. Queued only if `tx` commits. */
+export async function queueJob(tx: Transaction, task: string, payload: object, runAt: Date | null): Promise<void> {
+  const json = JSON.stringify(payload);
   await tx.$executeRaw`
-    SELECT graphile_worker.add_job(
-      ${ADVANCE_VERSION}, json_build_object('versionId', ${versionId}::text), job_key => ${`advance:${versionId}`}
-    )`;
+    SELECT graphile_worker.add_job(${task}, ${json}::json, run_at => ${runAt}::timestamptz, job_key => ${task + json})`;
+}
+
+/** Asks the worker to take a stopped version as far towards its record as it can. */
+export function queueAdvance(tx: Transaction, versionId: string, runAt: Date | null = null): Promise<void> {
+  return queueJob(tx, ADVANCE_VERSION, { versionId }, runAt);
+}
+
+export function queueJudging(tx: Transaction, runId: number, runAt: Date | null = null): Promise<void> {
+  return queueJob(tx, RUN_JUDGE, { runId }, runAt);
 }

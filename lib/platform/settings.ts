@@ -11,6 +11,11 @@ const Environment = z
       .string()
       .refine((pem) => pem.includes("PRIVATE KEY") && isEd25519(pem), "must be an Ed25519 private key in PEM form"),
     DOCKET_DEMO: z.stringbool().default(false),
+    DOCKET_PRIVATE_NETWORKS: z
+      .string()
+      .transform((list) => list.split(",").map((network) => network.trim()))
+      .pipe(z.array(z.union([z.cidrv4(), z.cidrv6()], "must be a network such as 10.0.0.0/8")))
+      .default([]),
     DOCKET_OIDC_ISSUER: z.url({ protocol: /^https?$/ }).optional(),
     DOCKET_OIDC_CLIENT_ID: z.string().optional(),
     DOCKET_OIDC_CLIENT_SECRET: z.string().optional(),

@@ -3,6 +3,7 @@ import type { RecordBody } from "@/lib/contracts/record";
 import { conflict, invalid, type Reason, Refusal } from "@/lib/contracts/refusal";
 import type { Decision } from "@/lib/contracts/requests";
 import { whyLacksRole } from "./permissions";
+import type { FailureCounts } from "@/lib/contracts/checks";
 
 type EarlierDecision = { userId: string; variant: string | null; final: boolean };
 
@@ -11,6 +12,14 @@ export function whyNotDecide(actor: Actor, earlier: EarlierDecision[]): Reason |
   return (
     whyLacksRole(actor, "approver") ?? (decided ? conflict("already-decided", "This record has its decision.") : null)
   );
+}
+
+/** No override gets past this. */
+export function whyVetoed(failures: FailureCounts | null): Reason | null {
+  if (failures?.confirmed) return conflict("vetoed", "A critical failure was confirmed, so this version cannot ship.");
+  if (failures?.awaiting)
+    return conflict("awaits-triage", "A critical failure awaits triage. Triage it before shipping.");
+  return null;
 }
 
 function shippedVariant(record: RecordBody, { action, variant }: Decision): string | null {

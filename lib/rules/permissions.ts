@@ -63,12 +63,25 @@ export const whyNot: Record<VersionAction, Rule> = {
   stop: ownerWhile("running"),
   kill: (actor, version) => whyNotKill(actor, version) ?? whyWrongState(version, "running"),
   closeReview: ownerWhile("stopped"),
+  skipWait: ownerWhile("stopped"),
+  unblind: whyNotRead,
   reveal: (actor) => whyLacksRole(actor, "owner", "approver"),
   archive: ownerWhile("draft", "in_review", "approved", "stopped", "analyzed"),
 };
 
-export function mayReview(person: Pick<Actor, "id" | "roles">, version: Pick<Version, "solo" | "insiderIds">): boolean {
-  return person.roles.includes("reviewer") && (version.solo || !version.insiderIds.includes(person.id));
+/** `reviewers` holds the addresses that the plan names, if it names any. */
+export function mayReview(
+  { id, email, roles }: Pick<Actor, "id" | "email" | "roles">,
+  { solo, insiderIds, reviewers }: Pick<Version, "solo" | "insiderIds"> & { reviewers: string[] },
+): boolean {
+  const isNamed = reviewers.length === 0 || reviewers.includes(email);
+  return roles.includes("reviewer") && isNamed && (solo || !insiderIds.includes(id));
+}
+
+/** Pairs with their sides named are shown only to those who have given up reviewing the experiment. */
+export function whyNotSeeSides(actor: Actor, version: Version): Reason | null {
+  const why = "These pairs show which side is which. To read them, first step out of this experiment's reviews.";
+  return whyNotRead(actor) ?? (version.insiderIds.includes(actor.id) ? null : forbidden("unblind-first", why));
 }
 
 /** A configuration, such as a prompt that asks for bullet points, can tell a reviewer which side is which. */

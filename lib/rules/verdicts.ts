@@ -1,6 +1,6 @@
 import type { JudgeVerdict, Side } from "@/lib/contracts/imports";
 import type { HumanVerdict } from "@/lib/contracts/shadow-record";
-import type { Choice, Slot } from "@/lib/contracts/review";
+import type { Choice, Position, Slot } from "@/lib/contracts/review";
 
 export type SlotVerdict = Slot | "tie" | "abstain";
 
@@ -15,11 +15,30 @@ export function slotVerdict(choice: Choice, leftSlot: Slot): SlotVerdict {
   return choice === "right" ? otherSlot(leftSlot) : choice;
 }
 
+export function sideVerdict(verdict: SlotVerdict, candidateSlot: Slot): HumanVerdict {
+  if (verdict === "tie" || verdict === "abstain") return verdict;
+  return verdict === candidateSlot ? "candidate" : "production";
+}
+
+export function decodeChoice(choice: Choice, leftSlot: Slot, candidateSlot: Slot): HumanVerdict {
+  return sideVerdict(slotVerdict(choice, leftSlot), candidateSlot);
+}
+
+export function sideAt(position: Position, leftSlot: Slot, candidateSlot: Slot): Side {
+  return decodeChoice(position, leftSlot, candidateSlot) as Side;
+}
+
 /** A disagreement or an abstention goes to a further reviewer. */
-export function needsAnotherReview(verdicts: string[], reviewTwice: boolean): boolean {
+function needsAnotherReview(verdicts: string[], reviewTwice: boolean): boolean {
   if (verdicts.length >= MOST_REVIEWS) return false;
   if (verdicts.length === 2) return reviewTwice && verdicts[0] !== verdicts[1];
   return verdicts.length === 0 || reviewTwice || verdicts[0] === "abstain";
+}
+
+/** How many of an item's verdicts, in the order given, were needed, and whether they settle it. */
+export function countedVerdicts(verdicts: SlotVerdict[], reviewTwice: boolean): { count: number; resolved: boolean } {
+  const last = verdicts.findIndex((_, index) => !needsAnotherReview(verdicts.slice(0, index + 1), reviewTwice));
+  return last < 0 ? { count: verdicts.length, resolved: false } : { count: last + 1, resolved: true };
 }
 
 /** The candidate's score. No opinion counts as a half. */
@@ -67,10 +86,4 @@ export function viewOfJudge(onPair: Judgment[], key: string): JudgeView {
     state: "judged",
     orders: Number.isFinite(orders.first + orders.second) ? orders : undefined,
   };
-}
-
-/** Pairs on which the judges hesitate or disagree are sampled more often, since labels teach most there. */
-export function isContested(views: JudgeView[]): boolean {
-  const hesitates = ({ state, orders }: JudgeView): boolean => state !== "judged" || orders?.first !== orders?.second;
-  return views.some(hesitates) || new Set(views.map(({ score }) => score)).size > 1;
 }

@@ -82,3 +82,28 @@ export function positionEffect(orders: { first: number; second: number }[]): {
     firstSlotAdvantage: sum(orders, ({ first, second }) => first - second) / orders.length,
   };
 }
+
+/** The weighted slope of the judge's score minus the human's on the length predictor, with its HC3 error. */
+export function lengthBias(
+  points: { length: number; judge: number; human: number; weight: number }[],
+): OrUnsupported<{ slope: number; se: number }> {
+  if (points.length < 3) return { status: "insufficient_data" };
+  const total = sum(points, ({ weight }) => weight);
+  const meanLength = sum(points, ({ length, weight }) => weight * length) / total;
+  const meanGap = sum(points, ({ judge, human, weight }) => weight * (judge - human)) / total;
+  const centred = points.map(({ length, judge, human, weight }) => ({
+    x: length - meanLength,
+    y: judge - human - meanGap,
+    weight,
+  }));
+  const spread = sum(centred, ({ x, weight }) => weight * x ** 2);
+  const slope = sum(centred, ({ x, y, weight }) => weight * x * y) / spread;
+  const influence = sum(centred, ({ x, y, weight }) => {
+    const leverage = weight * (1 / total + x ** 2 / spread);
+    return ((weight * x * (y - slope * x)) / (1 - leverage)) ** 2;
+  });
+  const se = Math.sqrt(influence) / spread;
+  return spread > 1e-12 * total && Number.isFinite(se)
+    ? { status: "estimated", slope, se }
+    : { status: "no_variation" };
+}

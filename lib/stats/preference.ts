@@ -8,8 +8,8 @@ export const MIN_LABELS = 50;
 const MIN_THREADS = 25;
 const MIN_EFFECTIVE_LABELS = 30;
 
-/** A human score (candidate win 1, tie ½, loss 0) and the probability that its pair was sampled. */
-export type Label = { score: number; inclusion: number };
+/** A human score (candidate win 1, tie ½, loss 0) and the probability that its pair was sampled. Null is unknown. */
+export type Label = { score: number | null; inclusion: number };
 
 export type ScoredPair = { thread: string; weight: number } & (
   { kind: "reviewable"; predictors: number[]; label?: Label } | { kind: "fixed"; score: number } | { kind: "unknown" }
@@ -20,22 +20,27 @@ export type PreferenceEstimate = OrUnsupported<
 >;
 
 /** A reviewed pair: x includes the intercept, and d is the share of traffic that it stands for. */
-type Observation = { thread: string; x: number[]; y: number; d: number; inclusion: number };
+type Observation = { thread: string; x: number[]; y: number | null; d: number; inclusion: number };
 
 function dot(left: number[], right: number[]): number {
   return sum(left.entries(), ([index, value]) => value * right[index]!);
 }
 
 /** Ridge regression towards `prior`, with leave-one-out residuals. The intercept is not penalised. */
-function fit(observations: Observation[], prior: number[], scale: number): { beta: number[]; residuals: number[] } {
+function fit(
+  observations: Observation[],
+  prior: number[],
+  scale: number,
+  unknownScore: number,
+): { beta: number[]; residuals: number[] } {
   const design = new Matrix(observations.map(({ x }) => x));
   const weighted = design.transpose().mulRowVector(observations.map(({ d }) => d * scale));
   const covariance = inverse(weighted.mmul(design).add(Matrix.diag([0, ...prior.map(() => 1)])));
-  const moments = weighted.mmul(Matrix.columnVector(observations.map(({ y }) => y)));
+  const moments = weighted.mmul(Matrix.columnVector(observations.map(({ y }) => y ?? unknownScore)));
   const beta = covariance.mmul(moments.add(Matrix.columnVector([0, ...prior]))).getColumn(0);
   const projected = design.mmul(covariance);
   const residuals = observations.map(
-    ({ x, y, d }, row) => (y - dot(x, beta)) / (1 - d * scale * dot(x, projected.getRow(row))),
+    ({ x, y, d }, row) => ((y ?? unknownScore) - dot(x, beta)) / (1 - d * scale * dot(x, projected.getRow(row))),
   );
   return { beta, residuals };
 }
@@ -55,12 +60,12 @@ export function estimatePreference(pairs: ScoredPair[], prior: number[], z: numb
   });
   const sumD = sum(observations, ({ d }) => d);
   const effectiveLabels = sumD ** 2 / sum(observations, ({ d }) => d ** 2);
-  const labelledThreads = new Set(observations.map(({ thread }) => thread)).size;
-  if (observations.length < MIN_LABELS || labelledThreads < MIN_THREADS || effectiveLabels < MIN_EFFECTIVE_LABELS) {
+  const known = observations.filter(({ y }) => y !== null);
+  const labelledThreads = new Set(known.map(({ thread }) => thread)).size;
+  if (known.length < MIN_LABELS || labelledThreads < MIN_THREADS || effectiveLabels < MIN_EFFECTIVE_LABELS) {
     return { status: "insufficient_data" };
   }
 
-  const { beta, residuals } = fit(observations, prior, effectiveLabels / sumD);
   // How far one more surprising label would move the estimate; it covers judge errors not yet seen.
   const step = sum(observations, ({ d, inclusion }) => d ** 2 * (1 - inclusion)) / sumD;
   const leastReach = -step * Math.log(upperTail(z));
@@ -68,6 +73,7 @@ export function estimatePreference(pairs: ScoredPair[], prior: number[], z: numb
   const withUnknownsAt = (
     unknownScore: 0 | 1,
   ): { limit: number; mean: number; threads: number; se: number; skew: number } => {
+    const { beta, residuals } = fit(observations, prior, effectiveLabels / sumD, unknownScore);
     const scores = pairs.map((pair) => {
       if (pair.kind === "reviewable") return dot([1, ...pair.predictors], beta);
       return pair.kind === "fixed" ? pair.score : unknownScore;
@@ -90,6 +96,7 @@ export function estimatePreference(pairs: ScoredPair[], prior: number[], z: numb
   };
 
   // Manski bounds: a pair whose score is unknown counts against whichever limit is being drawn.
+  // An unknown label does so for all the pairs that it stands for.
   const [worst, best] = [withUnknownsAt(0), withUnknownsAt(1)];
   return {
     status: "estimated",

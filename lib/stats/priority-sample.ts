@@ -1,7 +1,7 @@
 /** Sequential Poisson sampling (Ohlsson): each pair has a permanent uniform draw and a size. */
 export type Ticket = { uniform: number; size: number };
 
-function priorityKey({ uniform, size }: Ticket): number {
+export function priorityKey({ uniform, size }: Ticket): number {
   return uniform / size;
 }
 

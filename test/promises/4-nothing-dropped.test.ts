@@ -112,5 +112,5 @@ test("verdicts beyond a gap in the sample are counted as surplus", async () => {
   for (const { id } of items.toSpliced(6, 1)) await storeVerdict(reviewer, { id, choice: "tie" });
   await closeReview(owner, version);
 
-  expect(countsOf(await recordOf(version), "verdicts")).toEqual({ used: 6, surplus: 3 });
+  expect(countsOf(await recordOf(version), "verdicts")).toEqual({ used: 6, surplus: 3, repeat: 0, skip: 0 });
 });

@@ -1,10 +1,46 @@
+import { attributesOf } from "@/lib/contracts/definition";
 import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
-import { formatCount, formatValue } from "@/lib/contracts/wording";
+import { formatCount, formatList, formatValue } from "@/lib/contracts/wording";
 import { MIN_LABELS } from "@/lib/stats/preference";
+import { compileCheck } from "../answer-checks";
+import { pairClassesOf } from "../pair-classes";
 import { leastPairs, plannedLabels, sizeReview } from "../shadow-planning";
 import { error, type Issues, warning } from "./issues";
 
+function* checkAnswerChecks({ checks = [] }: ShadowDefinition): Issues {
+  for (const [index, check] of checks.entries()) {
+    try {
+      compileCheck(check);
+    } catch (cause) {
+      const [field, fix] =
+        "pattern" in check
+          ? ["pattern", "Use RE2 syntax, which has no look-around or back-reference."]
+          : ["schema", "Use JSON Schema 2020-12 or draft 7, with no outside reference."];
+      yield error(
+        "broken-check",
+        `checks[${index}].${field}`,
+        `The check ${check.key} cannot run: ${(cause as Error).message}.`,
+        fix,
+      );
+    }
+  }
+}
+
+function* checkPairClasses(definition: ShadowDefinition): Issues {
+  const classes = pairClassesOf(definition);
+  const oversampled = (definition.review.oversample ?? []).map((rule): [string, string[]] => [rule.attribute, rule.in]);
+  for (const [attribute, values] of [...attributesOf(definition), ...oversampled]) {
+    const known = attribute.startsWith("pair.") ? (classes[attribute] ?? []) : values;
+    const stray = values.find((value) => !known.includes(value));
+    const fix = `Use ${formatList(known.length > 0 ? known : Object.keys(classes), "disjunction")}.`;
+    if (stray) yield error("no-such-class", "segments", `No pair can have ${attribute} = ${stray}.`, fix);
+  }
+}
+
 export function* checkShadow(definition: ShadowDefinition): Issues {
+  yield* checkAnswerChecks(definition);
+  yield* checkPairClasses(definition);
+
   const { review, policy, plan, judges } = definition;
   const usesQueue = review.source === "queue";
   const labels = plannedLabels(definition);

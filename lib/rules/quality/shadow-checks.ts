@@ -1,14 +1,24 @@
 import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
 import type { Check } from "@/lib/contracts/record-parts";
-import type { JudgeReport } from "@/lib/contracts/shadow-record";
+import type { JudgeReport, ShadowAnalysis } from "@/lib/contracts/shadow-record";
 import { formatCount, formatValue, plural } from "@/lib/contracts/wording";
 
 const LEAST_CONSISTENCY = 0.7;
 const LEAST_ALPHA = 0.667;
+const LEAST_REPEATS = 10;
+const LEAST_DAYS = 7;
+const LEAST_HOURS = 8;
 
-export type ShadowCounts = { pairs: number; unknown: number; labels: number; plannedLabels: number; masked: number };
+export type ShadowCounts = {
+  pairs: number;
+  unknown: number;
+  labels: number;
+  skipped: number;
+  plannedLabels: number;
+  masked: number;
+};
 
-function labelsCheck({ review }: ShadowDefinition, { labels, plannedLabels, masked }: ShadowCounts): Check[] {
+function labelsCheck({ review }: ShadowDefinition, { labels, skipped, plannedLabels, masked }: ShadowCounts): Check[] {
   const progress = `${formatCount(labels)} of ${plural(plannedLabels, "pair")}`;
   const isComplete = labels === plannedLabels;
   if (review.source === "imported") {
@@ -27,12 +37,15 @@ function labelsCheck({ review }: ShadowDefinition, { labels, plannedLabels, mask
       },
     ];
   }
+  const early = labels + skipped < plannedLabels ? " The review closed early." : "";
+  const onlySkipped =
+    skipped > 0 ? ` ${plural(skipped, "pair was", "pairs were")} only skipped, which widens the interval.` : "";
   return [
     {
       key: "labels",
       title: "Labels",
       status: isComplete ? "pass" : "warn",
-      message: `${progress} in the planned sample have a label${isComplete ? "" : ": the review closed early"}.`,
+      message: `${progress} in the planned sample have a label.${early}${onlySkipped}`,
     },
     {
       key: "blinding",
@@ -56,26 +69,62 @@ export function checkShadowData(definition: ShadowDefinition, counts: ShadowCoun
   return [...labelsCheck(definition, counts), missingRuns];
 }
 
-export function checkRaters(judges: JudgeReport[], reviewerAlpha: number | null): Check[] {
-  const checks = judges.map(({ key, current, message, positionConsistency }): Check => {
-    const isFickle = positionConsistency !== null && positionConsistency < LEAST_CONSISTENCY;
-    const order = isFickle
-      ? ` It gives the same verdict in both orders for only ${formatValue(positionConsistency, "share")} of pairs.`
-      : "";
+export function checkCoverage(coverage: ShadowAnalysis["coverage"]): Check {
+  const check = { key: "coverage", title: "Days and hours covered" };
+  if (!coverage)
     return {
-      key: `calibration:${key}`,
-      title: `Calibration of ${key}`,
-      status: current && !isFickle ? "pass" : "warn",
-      message: message + order,
+      ...check,
+      status: "warn",
+      message: "The pairs have no times, so nothing shows which traffic they stand for.",
     };
-  });
-  if (reviewerAlpha === null) return checks;
+  const isNarrow = coverage.days < LEAST_DAYS || coverage.hours < LEAST_HOURS;
+  const covered = `The pairs fall on ${plural(coverage.days, "day")}, and in ${coverage.hours} of the 24 hours (UTC).`;
+  return {
+    ...check,
+    status: isNarrow ? "warn" : "pass",
+    message: covered + (isNarrow ? " Traffic at other times may differ." : ""),
+  };
+}
 
-  const isLow = reviewerAlpha < LEAST_ALPHA;
-  const advice = isLow ? ` That is under ${LEAST_ALPHA}: the rubric may be unclear, or the answers close.` : "";
-  const message = `Krippendorff's alpha is ${reviewerAlpha.toFixed(2)} on pairs with several reviews.${advice}`;
-  return [
-    ...checks,
-    { key: "reviewer_agreement", title: "Agreement between reviewers", status: isLow ? "warn" : "pass", message },
-  ];
+function checkJudge({ key, current, message, positionConsistency, missing }: JudgeReport): Check {
+  const isFickle = positionConsistency !== null && positionConsistency < LEAST_CONSISTENCY;
+  const order = isFickle
+    ? ` It gives the same verdict in both orders for only ${formatValue(positionConsistency, "share")} of pairs.`
+    : "";
+  const unjudged = missing > 0 ? ` It did not judge ${plural(missing, "pair")}.` : "";
+  return {
+    key: `calibration:${key}`,
+    title: `Calibration of ${key}`,
+    status: current && !isFickle ? "pass" : "warn",
+    message: message + order + unjudged,
+  };
+}
+
+export function checkRaters(
+  judges: JudgeReport[],
+  { reviewerAlpha, reviewerPosition }: Pick<ShadowAnalysis, "reviewerAlpha" | "reviewerPosition">,
+): Check[] {
+  const checks = judges.map(checkJudge);
+  if (reviewerAlpha !== null) {
+    const isLow = reviewerAlpha < LEAST_ALPHA;
+    const advice = isLow ? ` That is under ${LEAST_ALPHA}: the rubric may be unclear, or the answers close.` : "";
+    const message = `Krippendorff's alpha is ${reviewerAlpha.toFixed(2)} on pairs with several reviews.${advice}`;
+    checks.push({
+      key: "reviewer_agreement",
+      title: "Agreement between reviewers",
+      status: isLow ? "warn" : "pass",
+      message,
+    });
+  }
+  if (reviewerPosition) {
+    const { repeats, consistency, leftAdvantage } = reviewerPosition;
+    const lean = leftAdvantage === 0 ? "" : ` Being on the left was worth ${formatValue(leftAdvantage, "points")}.`;
+    checks.push({
+      key: "reviewer_position",
+      title: "Reviewers' position bias",
+      status: repeats >= LEAST_REPEATS && consistency < LEAST_CONSISTENCY ? "warn" : "pass",
+      message: `Of ${plural(repeats, "pair")} shown again with the sides swapped, ${formatValue(consistency, "share")} got the same verdict.${lean}`,
+    });
+  }
+  return checks;
 }

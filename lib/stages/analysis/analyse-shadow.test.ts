@@ -58,7 +58,7 @@ test("cost, latency and errors are measured against their own boundaries", async
   expect(operations.errorRate.estimate).toBeCloseTo(0.01, 9);
   expect(operations.p95LatencyIncrease.estimate).toBeCloseTo(-0.5, 9);
   expect(operations.costRatio.estimate).toBeCloseTo(1.5, 9);
-  expect(recommendation.criteria.map(({ status }) => status)).toEqual(["pass", "pass", "pass", "fail"]);
+  expect(recommendation.criteria.map(({ status }) => status)).toEqual(["pass", "pass", "pass", "fail", "not_checked"]);
   expect(recommendation.action).toBe("reject");
 });
 

@@ -1,73 +1,41 @@
 import { type Slice, slicesOf } from "@/lib/contracts/definition";
 import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
-import type { Tally } from "@/lib/contracts/record-parts";
 import type { Preference, ShadowAnalysis } from "@/lib/contracts/shadow-record";
-import type { Transaction } from "@/lib/platform/database";
-import type { PairState } from "@/lib/rules/answers";
+import { inBatches, insertRows, type Transaction } from "@/lib/platform/database";
+import { disagrees } from "@/lib/rules/calibration";
 import { familySize } from "@/lib/rules/planning";
-import { recommendShadow } from "@/lib/rules/recommend-shadow";
 import { checkSegments } from "@/lib/rules/quality/segment-check";
-import { checkRaters, checkShadowData } from "@/lib/rules/quality/shadow-checks";
-import { tally } from "@/lib/rules/quality/tallies";
+import { checkCoverage, checkRaters, checkShadowData } from "@/lib/rules/quality/shadow-checks";
+import { recommendShadow } from "@/lib/rules/recommend-shadow";
+import { viewOfJudge } from "@/lib/rules/verdicts";
+import { criticalValue } from "@/lib/stats/distributions";
 import { loadPopulation } from "../lifecycle/population";
-import { calibrateJudge, reviewerAlpha } from "./shadow-calibration";
-import { type HumanLabel, importedLabels, queueLabels } from "./shadow-labels";
+import { calibrateJudge } from "./shadow-calibration";
+import { measureFailures } from "./shadow-failures";
+import { measureFeedback } from "./shadow-feedback";
+import { importedLabels, queueLabels } from "./shadow-labels";
 import { measureOperations } from "./shadow-operations";
 import { type LabelledPair, labelsIn, preferenceOf } from "./shadow-preference";
+import { measureReviewers } from "./shadow-reviewers";
+import { tallyImportedVerdicts, tallyLabels, tallyPairs, tallyRuns } from "./shadow-tallies";
 
-const PAIR_STATES: Record<PairState, string> = {
-  reviewable: "Both answered, differently",
-  identical: "Identical answers: a tie",
-  candidate_failed: "The candidate failed: a loss",
-  production_failed: "Production failed: a win",
-  both_failed: "Both failed: a tie",
-  unknown: "A run never reported",
-  excluded: "Excluded, or not eligible",
-};
-
-const LABEL_OUTCOMES: Record<HumanLabel["outcome"], string> = {
-  candidate: "Candidate preferred",
-  production: "Production preferred",
-  tie: "Tie",
-  abstain: "Abstained",
-  split: "Split, with nobody left to ask",
-};
-
-function tallyLabels(pairs: LabelledPair[]): Tally {
-  const labels = pairs.flatMap(({ label, weight }) =>
-    label ? [{ state: label.outcome, weight: weight / label.inclusion }] : [],
-  );
-  return tally("labels", "Labelled pairs", LABEL_OUTCOMES, labels);
+async function coverageOf(tx: Transaction, versionId: string): Promise<ShadowAnalysis["coverage"]> {
+  const [row] = await tx.$queryRaw<{ from: Date; to: Date; days: number; hours: number }[]>`
+    SELECT min(time) AS from, max(time) AS to, count(DISTINCT time::date)::int AS days,
+      count(DISTINCT date_part('hour', time))::int AS hours
+    FROM active_pair WHERE version_id = ${versionId}::uuid AND state <> 'excluded' HAVING count(time) > 0`;
+  return row ? { ...row, from: row.from.toISOString(), to: row.to.toISOString() } : null;
 }
 
-async function tallyImportedVerdicts(tx: Transaction, versionId: string, judges: string[]): Promise<Tally[]> {
-  const rows = await tx.$queryRaw<{ kind: string; state: "matched" | "orphaned" | "undeclared"; count: number }[]>`
-    SELECT kind, count(*)::int,
-      CASE WHEN pair.key IS NULL THEN 'orphaned' WHEN judge <> ALL (${judges}::text[]) AND kind = 'judgments' THEN 'undeclared' ELSE 'matched' END AS state
-    FROM (
-      SELECT 'judgments' AS kind, key, judge FROM active_judgment WHERE version_id = ${versionId}::uuid
-      UNION ALL SELECT 'labels', key, NULL FROM active_label WHERE version_id = ${versionId}::uuid
-    ) given LEFT JOIN (SELECT key FROM active_pair WHERE version_id = ${versionId}::uuid) pair USING (key)
-    GROUP BY 1, 3`;
-  const labels = {
-    matched: "Matched to a pair",
-    orphaned: "Their pair was withdrawn",
-    undeclared: "From a judge that the plan does not name",
-  };
-  return [
-    tally(
-      "imported_judgments",
-      "Imported judge verdicts",
-      labels,
-      rows.filter(({ kind }) => kind === "judgments"),
-    ),
-    tally(
-      "imported_labels",
-      "Imported human verdicts",
-      labels,
-      rows.filter(({ kind }) => kind === "labels"),
-    ),
-  ].filter(({ total }) => total > 0);
+/** Keeps each label beside its pair, so that reading disagreements and trying a new judge need no second analysis. */
+async function storeLabels(tx: Transaction, versionId: string, pairs: LabelledPair[], judges: string[]): Promise<void> {
+  const rows = pairs.flatMap(({ id, label, judgments }) => {
+    if (!label) return [];
+    const { outcome, score, inclusion } = label;
+    const disagreeing = judges.filter((key) => outcome !== "abstain" && disagrees(viewOfJudge(judgments, key), score));
+    return { pair_id: id, version_id: versionId, outcome, score, inclusion, disagreeing_judges: disagreeing };
+  });
+  for (const batch of inBatches(rows, 10_000)) await insertRows(tx, "pair_label", batch);
 }
 
 export async function analyseShadow(
@@ -77,19 +45,23 @@ export async function analyseShadow(
   cutoff: Date,
 ): Promise<ShadowAnalysis> {
   const { alpha } = definition.plan;
+  const z = criticalValue(alpha);
+  const slices = slicesOf(definition);
   const judgeKeys = definition.judges.map(({ key }) => key);
+  const importedJudges = definition.judges.filter(({ source }) => source === "imported").map(({ key }) => key);
   const usesQueue = definition.review.source === "queue";
 
-  const population = await loadPopulation(tx, versionId);
+  const population = await loadPopulation(tx, versionId, definition);
   const labelling = usesQueue ? await queueLabels(tx, versionId) : importedLabels(population, cutoff);
   const pairs: LabelledPair[] = population
     .filter(({ state }) => state !== "excluded")
-    .map((pair) => ({ ...pair, label: labelling.byPair.get(pair.id) }));
+    .map((pair) => ({ ...pair, label: labelling.byPair.get(pair.id), skippedAt: labelling.skipped.get(pair.id) }));
 
   const dataChecks = checkShadowData(definition, {
     pairs: pairs.length,
     unknown: pairs.filter(({ state }) => state === "unknown").length,
     labels: labelling.byPair.size,
+    skipped: labelling.skipped.size,
     plannedLabels: labelling.planned,
     masked: labelling.masked,
   });
@@ -98,37 +70,56 @@ export async function analyseShadow(
     isTrusted
       ? preferenceOf(among, judges, alpha / familySize(definition, slice))
       : { status: "withheld", labels: labelsIn(among) };
-  const judges = isTrusted ? judgeKeys.map((key) => calibrateJudge(key, pairs, alpha, cutoff)) : [];
-  const agreement = reviewerAlpha(pairs);
-  const segments = slicesOf(definition).map((slice) => {
+  const segments = slices.map((slice) => {
     const members = pairs.filter(({ attributes }) => attributes[slice.attribute] === slice.value);
     return { ...slice, pairs: members.length, preference: preference(members, judgeKeys, slice) };
   });
-  const measured = isTrusted ? await measureOperations(tx, versionId, definition, pairs.length) : null;
+
+  const calibrations = [];
+  if (isTrusted) {
+    for (const run of await tx.judgeRun.findMany({ where: { versionId }, orderBy: { id: "asc" } }))
+      calibrations.push(await calibrateJudge(tx, run, pairs, { slices, z, now: cutoff }));
+    await storeLabels(tx, versionId, pairs, judgeKeys);
+  }
+  const judges = calibrations.map(({ report }) => report);
+  const reviewers = measureReviewers(labelling, z);
+  const coverage = await coverageOf(tx, versionId);
+  const feedback = await measureFeedback(tx, versionId, definition);
+  const operations = isTrusted
+    ? await measureOperations(tx, versionId, pairs.length, z)
+    : { operations: {}, levels: {}, tallies: [] };
 
   const evidence: Omit<ShadowAnalysis, "recommendation"> = {
     kind: "shadow",
     definition,
+    ...operations,
+    ...feedback,
+    ...reviewers,
+    ...(await measureFailures(tx, versionId, definition, pairs)),
     checks: [
       ...dataChecks,
-      ...checkRaters(judges, agreement),
+      checkCoverage(coverage),
+      ...checkRaters(judges, reviewers),
       ...checkSegments(segments.map((slice) => ({ ...slice, size: slice.pairs }))),
     ],
     tallies: [
-      tally("pairs", "Pairs", PAIR_STATES, population),
+      tallyPairs(population),
       ...(isTrusted ? [tallyLabels(pairs)] : []),
+      ...calibrations.flatMap(({ tallies }) => tallies),
+      ...(await tallyRuns(tx, versionId)),
       ...labelling.tallies,
-      ...(measured?.tallies ?? []),
-      ...(await tallyImportedVerdicts(tx, versionId, judgeKeys)),
+      ...operations.tallies,
+      ...feedback.tallies,
+      ...(await tallyImportedVerdicts(tx, versionId, importedJudges)),
     ],
     pairs: population.length,
     units: new Set(pairs.map(({ unit }) => unit)).size,
+    fullSystem: pairs.some(({ attributes }) => attributes["pair.retrieval"] === "separate"),
+    coverage,
     preference: preference(pairs, judgeKeys),
     humanOnlyPreference: preference(pairs, []),
     judges,
-    reviewerAlpha: agreement,
     segments,
-    operations: measured?.operations ?? {},
     sample: pairs.flatMap(({ key, label }) =>
       label && usesQueue
         ? [{ pair: key, inclusion: label.inclusion, verdicts: label.verdicts, score: label.score }]

@@ -8,14 +8,15 @@ import { lockExperiment, versionById } from "../lifecycle/find-version";
 import { analyseAb } from "./analyse-ab";
 import { analyseShadow } from "./analyse-shadow";
 import { provenanceOf } from "./provenance";
+import { waitOf } from "../lifecycle/waits";
 
-/** Analyses a stopped version whose review, if it has one, has closed. It does so once, however many workers try. */
+/** Analyses a stopped version that waits for nothing. It does so once, however many workers try. */
 export function sealRecord(versionId: string, now: Date = new Date()): Promise<void> {
   return db.$transaction(async (tx) => {
     await takeLock(tx, `advance:${versionId}`);
     const version = await versionById(tx, versionId);
+    if (version.state !== "stopped" || (await waitOf(tx, version, now))) return;
     const queue = await tx.reviewQueue.findUnique({ where: { versionId } });
-    if (version.state !== "stopped" || (queue && !(queue.drawnAt && queue.closedAt))) return;
 
     await tx.$executeRaw`SET LOCAL work_mem = '64MB'`;
     const { definition } = version;

@@ -1,14 +1,15 @@
 import type { Tally } from "@/lib/contracts/record-parts";
-import type { HumanVerdict } from "@/lib/contracts/shadow-record";
 import type { Choice, Slot } from "@/lib/contracts/review";
+import type { HumanVerdict } from "@/lib/contracts/shadow-record";
 import type { Transaction } from "@/lib/platform/database";
 import { tally } from "@/lib/rules/quality/tallies";
-import { majorityOf, meanScore, scoreOf, slotVerdict } from "@/lib/rules/verdicts";
-import type { Label } from "@/lib/stats/preference";
+import { decodeChoice, majorityOf, meanScore, scoreOf } from "@/lib/rules/verdicts";
 import { inclusionProbability, type Ticket } from "@/lib/stats/priority-sample";
 import type { PopulationPair } from "../lifecycle/population";
 
-export type HumanLabel = Label & {
+export type HumanLabel = {
+  score: number;
+  inclusion: number;
   verdicts: HumanVerdict[];
   /** Verdicts given without knowing that the pair was contested, from which reviewers' agreement can be read. */
   independent: HumanVerdict[];
@@ -17,7 +18,23 @@ export type HumanLabel = Label & {
   givenAt: Date;
 };
 
-export type Labelling = { byPair: Map<string, HumanLabel>; planned: number; masked: number; tallies: Tally[] };
+export type Labelling = {
+  byPair: Map<string, HumanLabel>;
+  /** Sampled pairs that were only ever skipped, with their probabilities of being sampled. */
+  skipped: Map<string, number>;
+  /** One reviewer's scores for the candidate when it was on the left, and when it was on the right. */
+  repeats: { first: number; second: number }[];
+  planned: number;
+  masked: number;
+  tallies: Tally[];
+};
+
+const VERDICT_USES = {
+  used: "Used",
+  surplus: "Surplus: beyond the sample",
+  repeat: "Repeats with the sides swapped: no label",
+  skip: "Skips",
+};
 
 export function importedLabels(pairs: PopulationPair[], givenAt: Date): Labelling {
   const reviewable = pairs.filter(({ state }) => state === "reviewable");
@@ -28,8 +45,10 @@ export function importedLabels(pairs: PopulationPair[], givenAt: Date): Labellin
       return [id, { score: scoreOf(outcome), inclusion: 1, verdicts, independent: verdicts, outcome, givenAt }];
     }),
   );
-  return { byPair, planned: reviewable.length, masked: 0, tallies: [] };
+  return { byPair, skipped: new Map(), repeats: [], planned: reviewable.length, masked: 0, tallies: [] };
 }
+
+type Given = { reviewerId: string; choice: Choice; leftSlot: Slot; use: keyof typeof VERDICT_USES };
 
 type SampledItem = Ticket & {
   pairId: string;
@@ -38,18 +57,17 @@ type SampledItem = Ticket & {
   resolved: boolean;
   reviewTwice: boolean;
   givenAt: Date;
-  /** `counts` is false for a verdict that came after the item was settled. */
-  choices: { choice: Choice; leftSlot: Slot; counts: boolean }[];
+  given: Given[];
 };
 
+function has({ given }: SampledItem, wanted: Given["use"]): boolean {
+  return given.some(({ use }) => use === wanted);
+}
+
 function decode(item: SampledItem, inclusion: number): HumanLabel {
-  const verdicts = item.choices
-    .filter(({ counts }) => counts)
-    .map(({ choice, leftSlot }): HumanVerdict => {
-      const verdict = slotVerdict(choice, leftSlot);
-      if (verdict === "tie" || verdict === "abstain") return verdict;
-      return verdict === item.candidateSlot ? "candidate" : "production";
-    });
+  const verdicts = item.given
+    .filter(({ use }) => use === "used")
+    .map(({ choice, leftSlot }) => decodeChoice(choice, leftSlot, item.candidateSlot));
   const isSplit = !item.resolved && new Set(verdicts).size > 1;
   return {
     score: isSplit ? meanScore(verdicts) : scoreOf(majorityOf(verdicts)),
@@ -61,38 +79,50 @@ function decode(item: SampledItem, inclusion: number): HumanLabel {
   };
 }
 
+function repeatsOf({ given, candidateSlot }: SampledItem): Labelling["repeats"] {
+  const opinions = given.filter(({ use, choice }) => use !== "skip" && choice !== "abstain");
+  const score = ({ choice, leftSlot }: Given): number => scoreOf(decodeChoice(choice, leftSlot, candidateSlot));
+  return opinions.flatMap((onLeft) => {
+    const onRight = opinions.find(
+      ({ reviewerId, leftSlot }) => reviewerId === onLeft.reviewerId && leftSlot !== candidateSlot,
+    );
+    return onLeft.leftSlot === candidateSlot && onRight ? { first: score(onLeft), second: score(onRight) } : [];
+  });
+}
+
 /** Unblinds the queue's verdicts. */
 export async function queueLabels(tx: Transaction, versionId: string): Promise<Labelling> {
   const { id: queueId } = await tx.reviewQueue.findUniqueOrThrow({ where: { versionId } });
   const items = await tx.$queryRaw<SampledItem[]>`
     SELECT pair_id::text AS "pairId", uniform, size, candidate_slot AS "candidateSlot", masked, resolved,
-      review_twice AS "reviewTwice", given.at AS "givenAt", coalesce(given.choices, '[]') AS choices
+      review_twice AS "reviewTwice", said.at AS "givenAt", coalesce(said.given, '[]') AS given
     FROM draw JOIN review_item item ON item.id = draw.item_id, LATERAL (
-      SELECT min(created_at) AS at, json_agg(
-        json_build_object('choice', choice, 'leftSlot', left_slot, 'counts', reviewer_id = ANY (reviewer_ids)) ORDER BY verdict.id
-      ) AS choices
-      FROM presentation JOIN verdict ON presentation_id = presentation.id WHERE presentation.item_id = item.id
-    ) given
+      SELECT min(created_at) FILTER (WHERE choice <> 'skip') AS at, json_agg(json_build_object(
+        'reviewerId', reviewer_id, 'choice', choice, 'leftSlot', left_slot, 'use', CASE
+          WHEN choice = 'skip' THEN 'skip' WHEN repeat THEN 'repeat' WHEN reviewer_id = ANY (reviewer_ids) THEN 'used' ELSE 'surplus'
+        END) ORDER BY id) AS given
+      FROM standing_verdict WHERE item_id = item.id
+    ) said
     WHERE draw.queue_id = ${queueId}::uuid ORDER BY position`;
   const [nextInLine] = await tx.$queryRaw<Ticket[]>`
     SELECT uniform, size FROM draw WHERE queue_id = ${queueId}::uuid AND item_id IS NULL ORDER BY uniform / size LIMIT 1`;
 
   // Only an unbroken run from the front of the queue is a sample with known probabilities.
-  const firstOpen = items.findIndex(({ choices }) => choices.length === 0);
+  const firstOpen = items.findIndex((item) => !has(item, "used") && !has(item, "skip"));
   const sample = firstOpen < 0 ? items : items.slice(0, firstOpen);
-  const firstLeftOut = items[firstOpen] ?? nextInLine;
+  const inclusionOf = (item: SampledItem): number => inclusionProbability(item, items[firstOpen] ?? nextInLine);
 
-  const verdicts = items.flatMap(({ choices }, position) =>
-    choices.map(({ counts }) => ({
-      state: counts && position < sample.length ? ("used" as const) : ("surplus" as const),
-    })),
+  const verdicts = items.flatMap(({ given }, position) =>
+    given.map(({ use }) => ({ state: use === "used" && position >= sample.length ? "surplus" : use })),
   );
   return {
-    byPair: new Map(sample.map((item) => [item.pairId, decode(item, inclusionProbability(item, firstLeftOut))])),
+    byPair: new Map(
+      sample.filter((item) => has(item, "used")).map((item) => [item.pairId, decode(item, inclusionOf(item))]),
+    ),
+    skipped: new Map(sample.filter((item) => !has(item, "used")).map((item) => [item.pairId, inclusionOf(item)])),
+    repeats: items.flatMap(repeatsOf),
     planned: items.length,
     masked: items.filter(({ masked }) => masked).length,
-    tallies: [
-      tally("verdicts", "Reviewers' verdicts", { used: "Used", surplus: "Surplus: beyond the sample" }, verdicts),
-    ],
+    tallies: [tally("verdicts", "Reviewers' verdicts", VERDICT_USES, verdicts)],
   };
 }

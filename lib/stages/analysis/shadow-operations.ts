@@ -1,9 +1,8 @@
-import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
+import type { Side } from "@/lib/contracts/imports";
 import type { Estimate, Tally } from "@/lib/contracts/record-parts";
 import type { ShadowAnalysis } from "@/lib/contracts/shadow-record";
 import type { Transaction } from "@/lib/platform/database";
 import { tally, TOLERATED_SHARE } from "@/lib/rules/quality/tallies";
-import { criticalValue } from "@/lib/stats/distributions";
 import { compareQuantiles } from "@/lib/stats/quantiles";
 import { estimateRate, estimateRatio, type RatioSums } from "@/lib/stats/ratios";
 import { cellOf, findQuantiles, NO_UNITS, sumRatios } from "./aggregates";
@@ -17,31 +16,65 @@ async function sumOverUnits(tx: Transaction, versionId: string, y: string, d: st
   return (await sumRatios(tx, { sql, values: [versionId] }))[0]?.sums ?? NO_UNITS;
 }
 
+type Measured = { estimate: Estimate; levels?: Record<Side, number> };
+
+const NOT_MEASURED: Measured = { estimate: { status: "insufficient_data" } };
+
 /** A run that never reported counts as a failure, since nothing shows that it succeeded. */
-async function errorRate(tx: Transaction, versionId: string, pairs: number, z: number): Promise<Estimate> {
-  return estimateRate(await sumOverUnits(tx, versionId, "(candidate_status <> 'ok')::int", "1"), pairs, z);
+async function errorRates(
+  tx: Transaction,
+  versionId: string,
+  pairs: number,
+  z: number,
+): Promise<Record<"errorRate" | "errorRateChange", Measured>> {
+  const rateOf = async (condition: string): Promise<Estimate> =>
+    estimateRate(await sumOverUnits(tx, versionId, `(${condition})::int`, "1"), pairs, z);
+  const candidate = await rateOf("candidate_status <> 'ok'");
+  // Only the pairs in which one side alone failed say anything of the change.
+  const worse = await rateOf("candidate_status <> 'ok' AND production_status = 'ok'");
+  const better = await rateOf("candidate_status = 'ok' AND production_status <> 'ok'");
+  if (candidate.status !== "estimated" || worse.status !== "estimated" || better.status !== "estimated")
+    return { errorRate: { estimate: candidate }, errorRateChange: NOT_MEASURED };
+
+  const comparison = compareQuantiles(worse, better);
+  if (comparison.status !== "estimated") return { errorRate: { estimate: candidate }, errorRateChange: NOT_MEASURED };
+  const change = comparison.effect;
+  const levels = { production: Math.max(0, candidate.estimate - change.estimate), candidate: candidate.estimate };
+  return {
+    errorRate: { estimate: candidate },
+    errorRateChange: { estimate: { status: "estimated", ...change }, levels },
+  };
 }
 
-async function costRatio(tx: Transaction, versionId: string, z: number): Promise<Estimate> {
-  return estimateRatio(await sumOverUnits(tx, versionId, "candidate_cost_usd", "production_cost_usd"), z);
+async function costRatio(tx: Transaction, versionId: string, z: number): Promise<Measured> {
+  const sums = await sumOverUnits(tx, versionId, "candidate_cost_usd", "production_cost_usd");
+  const [row] = await tx.$queryRawUnsafe<{ weight: number }[]>(
+    `SELECT sum(weight) AS weight FROM ${PAIRS} AND candidate_cost_usd + production_cost_usd IS NOT NULL HAVING count(*) > 0`,
+    versionId,
+  );
+  return {
+    estimate: estimateRatio(sums, z),
+    levels: row && { production: sums.sumD / row.weight, candidate: sums.sumY / row.weight },
+  };
 }
 
 /** The sides are compared as if independent, which errs wide when slow requests are slow on both. */
-async function p95LatencyIncrease(tx: Transaction, versionId: string, z: number): Promise<Estimate> {
+async function latencyIncrease(tx: Transaction, versionId: string, quantile: number, z: number): Promise<Measured> {
   // A timeout without a latency is slower than anything measured; leaving it out would flatter its side.
   const side = (name: string, arm: number): string => `
     SELECT 0 AS slice, ${arm} AS arm, unit, weight, coalesce(${name}_latency_ms, 1e300) AS value
     FROM ${PAIRS} AND (${name}_latency_ms IS NOT NULL OR ${name}_status = 'timeout')`;
   const sql = `${side("production", 0)} UNION ALL ${side("candidate", 1)}`;
-  const cells = await findQuantiles(tx, { sql, values: [versionId] }, 0.95, () => z);
+  const cells = await findQuantiles(tx, { sql, values: [versionId] }, quantile, () => z);
 
   const [candidate, production] = [1, 0].map((arm) => cellOf(cells, 0, arm)?.interval);
-  if (!candidate || !production || Math.max(candidate.upper, production.upper) >= 1e300)
-    return { status: "insufficient_data" };
+  if (!candidate || !production || Math.max(candidate.upper, production.upper) >= 1e300) return NOT_MEASURED;
   const comparison = compareQuantiles(candidate, production);
-  return comparison.status === "estimated" && comparison.lift
-    ? { status: "estimated", ...comparison.lift }
-    : { status: "invalid_data" };
+  const lift = comparison.status === "estimated" && comparison.lift;
+  return {
+    estimate: lift ? { status: "estimated", ...lift } : { status: "invalid_data" },
+    levels: { production: production.estimate, candidate: candidate.estimate },
+  };
 }
 
 /** Whether the pairs on which both sides answered give a measure. A figure from a chosen few would speak for none. */
@@ -69,21 +102,20 @@ async function coverageOf(
 export async function measureOperations(
   tx: Transaction,
   versionId: string,
-  { policy, plan }: ShadowDefinition,
   pairs: number,
-): Promise<Pick<ShadowAnalysis, "operations" | "tallies">> {
-  const z = criticalValue(plan.alpha);
-  const operations: ShadowAnalysis["operations"] = {};
-  const tallies: Tally[] = [];
-  const ifCovered = async (column: string, name: string, measure: typeof costRatio): Promise<Estimate> => {
-    const coverage = await coverageOf(tx, versionId, column, name);
-    tallies.push(coverage.tally);
-    return coverage.isEnough ? measure(tx, versionId, z) : { status: "insufficient_data" };
+  z: number,
+): Promise<Pick<ShadowAnalysis, "operations" | "levels" | "tallies">> {
+  const latency = await coverageOf(tx, versionId, "latency_ms", "Latency");
+  const cost = await coverageOf(tx, versionId, "cost_usd", "Cost");
+  const measured = Object.entries<Measured>({
+    ...(await errorRates(tx, versionId, pairs, z)),
+    p50LatencyIncrease: latency.isEnough ? await latencyIncrease(tx, versionId, 0.5, z) : NOT_MEASURED,
+    p95LatencyIncrease: latency.isEnough ? await latencyIncrease(tx, versionId, 0.95, z) : NOT_MEASURED,
+    costRatio: cost.isEnough ? await costRatio(tx, versionId, z) : NOT_MEASURED,
+  });
+  return {
+    operations: Object.fromEntries(measured.map(([key, { estimate }]) => [key, estimate])),
+    levels: Object.fromEntries(measured.flatMap(([key, { levels }]) => (levels ? [[key, levels]] : []))),
+    tallies: [latency.tally, cost.tally],
   };
-
-  if (policy.maxErrorRate !== undefined) operations.errorRate = await errorRate(tx, versionId, pairs, z);
-  if (policy.maxP95LatencyIncrease !== undefined)
-    operations.p95LatencyIncrease = await ifCovered("latency_ms", "Latency", p95LatencyIncrease);
-  if (policy.maxCostRatio !== undefined) operations.costRatio = await ifCovered("cost_usd", "Cost", costRatio);
-  return { operations, tallies };
 }

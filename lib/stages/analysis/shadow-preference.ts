@@ -6,7 +6,8 @@ import { estimatePreference, lengthPredictor, type ScoredPair } from "@/lib/stat
 import type { PopulationPair } from "../lifecycle/population";
 import type { HumanLabel } from "./shadow-labels";
 
-export type LabelledPair = PopulationPair & { label?: HumanLabel };
+/** `skippedAt` is the inclusion probability of a pair that was sampled, and only ever skipped. */
+export type LabelledPair = PopulationPair & { label?: HumanLabel; skippedAt?: number };
 
 /** The slope expected of the judges together, before any label is seen. */
 const JUDGE_PRIOR = 0.7;
@@ -26,7 +27,8 @@ function toScored(pair: LabelledPair, judges: string[]): ScoredPair {
 
   const judged = judges.map((key) => viewOfJudge(pair.judgments, key).score);
   const predictors = [...judged, lengthPredictor(pair.candidateLength, pair.productionLength)];
-  return { ...place, kind: "reviewable", predictors, label: pair.label };
+  const label = pair.skippedAt ? { score: null, inclusion: pair.skippedAt } : pair.label;
+  return { ...place, kind: "reviewable", predictors, label };
 }
 
 export function labelsIn(pairs: LabelledPair[]): number {

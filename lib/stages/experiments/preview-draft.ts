@@ -28,7 +28,7 @@ async function secondsPerVerdict(): Promise<number | null> {
   const [row] = await db.$queryRaw<{ seconds: number }[]>`
     SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY gap) AS seconds FROM (
       SELECT date_part('epoch', created_at - lag(created_at) OVER (PARTITION BY reviewer_id ORDER BY created_at)) AS gap
-      FROM (SELECT * FROM verdict ORDER BY id DESC LIMIT 1000) recent JOIN presentation ON presentation.id = presentation_id
+      FROM (SELECT * FROM verdict WHERE revision = 0 ORDER BY id DESC LIMIT 1000) recent JOIN presentation ON presentation.id = presentation_id
     ) gaps WHERE gap BETWEEN 2 AND 600 HAVING count(*) >= 30`;
   return row?.seconds ?? null;
 }

@@ -9,6 +9,9 @@ import { mustStayBlind, whyNot, whyNotRead } from "@/lib/rules/permissions";
 import { findVersion } from "../lifecycle/find-version";
 import { whyNotReadyToLaunch } from "../lifecycle/launch-version";
 import { summariseVersion } from "./summarise-version";
+import { countFailures } from "../lifecycle/failures";
+import { judgingOf } from "../lifecycle/judging";
+import { waitOf } from "../lifecycle/waits";
 
 async function whyNotEach(actor: Actor, version: Version): Promise<VersionView["whyNot"]> {
   const actions = Object.keys(whyNot) as VersionAction[];
@@ -30,7 +33,9 @@ async function reviewProgress(versionId: string): Promise<VersionView["review"]>
 }
 
 async function timeline(versionId: string, blind: boolean): Promise<VersionView["timeline"]> {
-  const entries = await db.auditEntry.findMany({ where: { versionId }, orderBy: { number: "asc" } });
+  // Knowing that the candidate failed a check would mark the answers that fail it.
+  const type = blind ? { not: "failures.triaged" } : undefined;
+  const entries = await db.auditEntry.findMany({ where: { versionId, type }, orderBy: { number: "asc" } });
   const people = await db.user.findMany({
     where: { email: { in: [...new Set(entries.flatMap(({ actor }) => actor ?? []))] } },
   });
@@ -46,13 +51,13 @@ async function timeline(versionId: string, blind: boolean): Promise<VersionView[
 }
 
 /** Everything about a version but its results: those are in its record, and nowhere else. */
-export async function readVersion(actor: Actor, ref: VersionRef): Promise<VersionView> {
+export async function readVersion(actor: Actor, ref: VersionRef, now: Date = new Date()): Promise<VersionView> {
   refuseIf(whyNotRead(actor));
   const version = await findVersion(db, ref);
   const blind = mustStayBlind(actor, version);
   const versionId = version.id;
 
-  const [versions, people, imports, record, review, entries, reasons] = await Promise.all([
+  const [versions, people, imports, record, review, entries, reasons, judging, failures, waitsFor] = await Promise.all([
     db.version.findMany({
       where: { key: ref.key },
       select: { number: true, state: true, launchedAt: true },
@@ -68,6 +73,9 @@ export async function readVersion(actor: Actor, ref: VersionRef): Promise<Versio
     reviewProgress(versionId),
     timeline(versionId, blind),
     whyNotEach(actor, version),
+    judgingOf(db, versionId),
+    blind ? null : countFailures(db, versionId),
+    version.state === "stopped" ? waitOf(db, version, now) : null,
   ]);
   const nameOf = (id: string): string => people.find((person) => person.id === id)?.name ?? "";
 
@@ -94,6 +102,9 @@ export async function readVersion(actor: Actor, ref: VersionRef): Promise<Versio
       withdrawn: withdrawnAt !== null,
     })),
     review,
+    judging,
+    failures,
+    waitsFor,
     record: record && { ...record, action: record.action as Action },
     timeline: entries,
     whyNot: reasons,

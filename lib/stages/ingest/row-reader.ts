@@ -2,7 +2,7 @@ import { attributesOf, type Definition } from "@/lib/contracts/definition";
 import { formatList } from "@/lib/contracts/wording";
 import { matchOption, type Row } from "./files/row";
 
-export type RowTable = "exposure" | "outcome" | "pair" | "judgment" | "label";
+export type RowTable = "exposure" | "outcome" | "pair" | "judgment" | "label" | "failure";
 
 /** Turns the rows of one kind of file into rows of Docket's tables. */
 export type RowReader = {

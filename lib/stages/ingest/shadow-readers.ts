@@ -1,93 +1,34 @@
+import { type IMPORT_KINDS, JudgeVerdict, Side } from "@/lib/contracts/imports";
+import { storableExcerpt } from "@/lib/contracts/primitives";
 import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
-import { JudgeVerdict, type PairContent, type Run, RunStatus, Side } from "@/lib/contracts/imports";
 import { HumanVerdict } from "@/lib/contracts/shadow-record";
-import type { Json } from "@/lib/contracts/review";
 import { plural } from "@/lib/contracts/wording";
-import { digestOfText } from "@/lib/platform/digest";
-import { answerOf, lengthOf, plainText, stateOfPair } from "@/lib/rules/answers";
-import { isObject, mapStrings } from "@/lib/rules/json";
+import { plainText } from "@/lib/rules/answers";
+import { pairClassesOf } from "@/lib/rules/pair-classes";
 import type { Row } from "./files/row";
+import { pairReader } from "./read-pair";
 import { attributeReader, type RowReader, strangers, TIME_LOOKALIKES } from "./row-reader";
 
 const RUN_FIELDS = ["output", "status", "toolCalls", "evidence", "latencyMs", "costUsd"];
 
-type ReadRun = { run: Run; status: RunStatus; latencyMs: number | null; costUsd: number | null };
-
-function readAmount(row: Row, field: string): number | null {
-  const amount = row.number(field);
-  return amount !== null && amount < 0 ? row.fail(field, "cannot be negative") : amount;
+function readRemark(row: Row, field: string): string | undefined {
+  const remark = row.raw(field);
+  return typeof remark === "string" && remark.trim() ? storableExcerpt(plainText(remark), 4000) : undefined;
 }
 
-/** A side is a set of fields, or just its output. */
-function outputOf(row: Row, side: Side): Json | undefined {
-  const [output, whole] = [row.raw(`${side}.output`), row.raw(side)];
-  return output !== undefined || isObject(whole) ? output : (whole ?? undefined);
+/** The plan as it bears on a file's columns: it names the oversampled slices, and none that Docket works out itself. */
+function askingOfFile(definition: ShadowDefinition): ShadowDefinition {
+  const isGiven = ({ attribute }: { attribute: string }): boolean => !(attribute in pairClassesOf(definition));
+  const rules = [...definition.eligibility, ...(definition.review.oversample ?? [])];
+  return { ...definition, segments: definition.segments.filter(isGiven), eligibility: rules.filter(isGiven) };
 }
 
-function readRun(row: Row, side: Side): ReadRun {
-  const status = row.optionalChoice(`${side}.status`, RunStatus.options) ?? "ok";
-  const output = outputOf(row, side);
-  const toolCalls = row.list(`${side}.toolCalls`);
-  if (status === "ok" && output === undefined && toolCalls.length === 0) row.fail(`${side}.output`, "needs a value");
-  return {
-    run: { output: output ?? "", toolCalls, evidence: row.list(`${side}.evidence`) },
-    status,
-    latencyMs: readAmount(row, `${side}.latencyMs`),
-    costUsd: readAmount(row, `${side}.costUsd`),
-  };
-}
-
-function readWeight(row: Row): number {
-  const probability = row.number("inclusionProbability") ?? 1;
-  return probability >= 1e-9 && probability <= 1
-    ? 1 / probability
-    : row.fail("inclusionProbability", "must be above 0 and at most 1");
-}
-
-function readPair(
-  row: Row,
-  key: string,
-  attributes: Record<string, string>,
-  { eligibility }: ShadowDefinition,
-): Record<string, unknown> {
-  const isEligible = eligibility.every((rule) => rule.in.includes(attributes[rule.attribute] ?? ""));
-  const [production, candidate] = [readRun(row, "production"), readRun(row, "candidate")];
-  const answers = { production: answerOf(production.run), candidate: answerOf(candidate.run) };
-  const content: PairContent = {
-    input: row.require("input", row.raw("input") ?? null),
-    evidence: row.list("evidence"),
-    production: production.run,
-    candidate: candidate.run,
-  };
-  // Such as a spreadsheet's row of totals.
-  if ([content.input, production.run.output, candidate.run.output].every((text) => text === ""))
-    row.fail("input", "has no answer on either side");
-  const facts = {
-    unit: row.optionalId("unit"),
-    time: row.time("time"),
-    weight: readWeight(row),
-    attributes,
-    state: !isEligible
-      ? "excluded"
-      : stateOfPair({ production: production.status, candidate: candidate.status }, answers),
-    production_status: production.status,
-    production_length: lengthOf(answers.production),
-    production_latency_ms: production.latencyMs,
-    production_cost_usd: production.costUsd,
-    candidate_status: candidate.status,
-    candidate_length: lengthOf(answers.candidate),
-    candidate_latency_ms: candidate.latencyMs,
-    candidate_cost_usd: candidate.costUsd,
-  };
-  const fingerprint = digestOfText(JSON.stringify([facts, mapStrings(content, plainText)]));
-  return { key, ...facts, unit: facts.unit ?? key, fingerprint, content: JSON.stringify(content) };
-}
-
-export function shadowReaders(definition: ShadowDefinition): Record<"pairs" | "judgments" | "labels", RowReader> {
-  const { fields: attributes, read: readAttributes, notes } = attributeReader(definition);
+export function shadowReaders(definition: ShadowDefinition): Record<(typeof IMPORT_KINDS.shadow)[number], RowReader> {
+  const { fields: attributes, read: readAttributes, notes } = attributeReader(askingOfFile(definition));
+  const readPair = pairReader(definition);
   const judges = strangers(
-    definition.judges.map(({ key }) => key),
-    (name, rows) => `The definition names no judge "${name}", so ${plural(rows, "verdict")} will not be used.`,
+    definition.judges.filter(({ source }) => source === "imported").map(({ key }) => key),
+    (name, rows) => `The definition names no imported judge "${name}", so ${plural(rows, "verdict")} will not be used.`,
   );
   const readJudgment = (row: Row, key: string, prefix = ""): ["judgment", Record<string, unknown>] => [
     "judgment",
@@ -96,6 +37,7 @@ export function shadowReaders(definition: ShadowDefinition): Record<"pairs" | "j
       judge: judges.match(row.id(`${prefix}judge`)),
       first: row.choice(`${prefix}first`, Side.options),
       verdict: row.choice(`${prefix}verdict`, JudgeVerdict.options),
+      reason: readRemark(row, `${prefix}reason`),
     },
   ];
 
@@ -113,25 +55,39 @@ export function shadowReaders(definition: ShadowDefinition): Record<"pairs" | "j
       read(row, id) {
         const key = id ?? row.id("id");
         const judgments = row.children("judgments").map((child) => readJudgment(child, key, "judgments."));
-        return [["pair", readPair(row, key, readAttributes(row), definition)], ...judgments];
+        return [...readPair(row, key, readAttributes(row)), ...judgments];
       },
       notes: () => [...notes(), ...judges.notes()],
     },
     judgments: {
-      fields: ["id", "judge", "first", "verdict"],
+      fields: ["id", "judge", "first", "verdict", "reason"],
       expected: [],
       read: (row) => [readJudgment(row, row.id("id"))],
       notes: judges.notes,
     },
     labels: {
-      fields: ["id", "reviewer", "verdict"],
+      fields: ["id", "reviewer", "verdict", "note"],
       expected: [],
       read: (row) => [
         [
           "label",
-          { key: row.id("id"), reviewer: row.id("reviewer"), verdict: row.choice("verdict", HumanVerdict.options) },
+          {
+            key: row.id("id"),
+            reviewer: row.id("reviewer"),
+            verdict: row.choice("verdict", HumanVerdict.options),
+            note: readRemark(row, "note"),
+          },
         ],
       ],
+    },
+    feedback: {
+      fields: ["id", "value", "time"],
+      expected: [],
+      read(row) {
+        const [value, time] = [row.require("value", row.number("value")), row.require("time", row.time("time"))];
+        return [["outcome", { key: null, unit: row.id("id"), name: "feedback", value, time }]];
+      },
+      notes: () => (definition.feedback ? [] : ["The plan sets no feedback.window, so these rows will not be used."]),
     },
   };
 }

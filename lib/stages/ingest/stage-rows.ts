@@ -29,7 +29,9 @@ class Fingerprint {
 function essence(rows: ReturnType<RowReader["read"]>, isNumbered: boolean): string {
   const omitted = isNumbered ? { unit: undefined, key: undefined } : undefined;
   return JSON.stringify(
-    rows.map(([, row]) => (row.fingerprint ? [omitted ?? row.key, row.fingerprint] : { ...row, ...omitted })),
+    rows
+      .filter(([table]) => table !== "failure")
+      .map(([, row]) => (row.fingerprint ? [omitted ?? row.key, row.fingerprint] : { ...row, ...omitted })),
   );
 }
 

@@ -12,6 +12,7 @@ const MEANT_STATE: Partial<Record<VersionAction, VersionState>> = {
   stop: "running",
   kill: "running",
   closeReview: "stopped",
+  skipWait: "stopped",
 };
 
 export async function authorisedVersion(

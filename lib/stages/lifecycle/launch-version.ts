@@ -6,6 +6,7 @@ import type { Transaction } from "@/lib/platform/database";
 import { actOnVersion, moveVersion } from "./change-version";
 import { newestVersion } from "./find-version";
 import { whyNobodyToReview } from "./reviewers";
+import { whyCannotCall } from "./judging";
 
 export async function whyNotReadyToLaunch(tx: Transaction, version: Version): Promise<Reason | null> {
   if (version.definition.traffic !== "imported") {
@@ -16,7 +17,13 @@ export async function whyNotReadyToLaunch(tx: Transaction, version: Version): Pr
   }
   const running = await newestVersion(tx, { key: version.key, state: "running" });
   if (running) return conflict("another-running", `Version ${running.number} is still running. Stop it first.`);
-  return whyNobodyToReview(tx, version);
+  const judges = version.definition.kind === "shadow" ? version.definition.judges : [];
+  return (
+    (await whyCannotCall(
+      tx,
+      judges.filter((judge) => judge.source !== "imported"),
+    )) ?? whyNobodyToReview(tx, version)
+  );
 }
 
 export function launchVersion(actor: Actor, ref: VersionRef, now: Date = new Date()): Promise<Version> {

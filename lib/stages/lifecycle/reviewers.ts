@@ -7,15 +7,21 @@ import { mayReview } from "@/lib/rules/permissions";
 import { including } from "./change-version";
 
 export async function reviewerIdsOf(tx: Transaction, version: Version): Promise<string[]> {
-  const people = await tx.user.findMany({ where: { deactivatedAt: null }, select: { id: true, roles: true } });
-  return people.filter(({ id, roles }) => mayReview({ id, roles: roles as Role[] }, version)).map(({ id }) => id);
+  const { definition } = version;
+  const seat = { ...version, reviewers: (definition.kind === "shadow" && definition.review.reviewers) || [] };
+  const people = await tx.user.findMany({
+    where: { deactivatedAt: null },
+    select: { id: true, email: true, roles: true },
+  });
+  return people.filter((person) => mayReview({ ...person, roles: person.roles as Role[] }, seat)).map(({ id }) => id);
 }
 
 export async function whyNobodyToReview(tx: Transaction, version: Version): Promise<Reason | null> {
   if (!usesReviewQueue(version.definition) || (await reviewerIdsOf(tx, version)).length > 0) return null;
   const why =
     "Nobody would be left to review: reviewers must not have edited, approved or imported for this experiment.";
-  return conflict("nobody-to-review", `${why} Ask an admin to add a reviewer.`);
+  const named = version.definition.review.reviewers ? ", or check the addresses in review.reviewers" : "";
+  return conflict("nobody-to-review", `${why} Ask an admin to add a reviewer${named}.`);
 }
 
 /** Takes someone who has seen which side is which out of the review, for good. */

@@ -1,6 +1,6 @@
 import { usesReviewQueue } from "@/lib/contracts/definition";
 import type { Actor } from "@/lib/contracts/people";
-import { durationMs } from "@/lib/contracts/primitives";
+import { after } from "@/lib/contracts/primitives";
 import { conflict, type Reason, refuseIf } from "@/lib/contracts/refusal";
 import type { Version, VersionRef } from "@/lib/contracts/version";
 import { plural } from "@/lib/contracts/wording";
@@ -31,8 +31,8 @@ async function endCollection(
 ): Promise<Version> {
   const stopped = await moveVersion(tx, version, "stopped", { stoppedAt: now, killed });
   if (usesReviewQueue(version.definition)) {
-    const deadline = new Date(now.getTime() + durationMs(version.definition.review.deadline));
-    await tx.reviewQueue.create({ data: { versionId: version.id, deadline } });
+    const { reviewers, deadline } = version.definition.review;
+    await tx.reviewQueue.create({ data: { versionId: version.id, reviewers, deadline: after(now, deadline) } });
   }
   await queueAdvance(tx, version.id);
   await audit(tx, actor, { type: killed ? "version.killed" : "version.stopped", version });

@@ -4,8 +4,9 @@ import { conflict, Refusal, refuseIf } from "@/lib/contracts/refusal";
 import type { Decision, DecisionOutcome } from "@/lib/contracts/requests";
 import { audit } from "@/lib/platform/audit";
 import { db } from "@/lib/platform/database";
-import { weighDecision, whyNotDecide } from "@/lib/rules/decisions";
+import { weighDecision, whyNotDecide, whyVetoed } from "@/lib/rules/decisions";
 import { lockExperiment } from "../lifecycle/find-version";
+import { countFailures } from "../lifecycle/failures";
 
 export function recordDecision(actor: Actor, key: string, decision: Decision): Promise<DecisionOutcome> {
   return db.$transaction(async (tx) => {
@@ -21,6 +22,8 @@ export function recordDecision(actor: Actor, key: string, decision: Decision): P
         conflict("unknown-record", `No record of ${key} has this digest. Use the record's seal.digest.`),
       );
     }
+
+    if (action === "ship") refuseIf(whyVetoed(await countFailures(tx, record.versionId)));
 
     const outcome = {
       action,

@@ -22,7 +22,7 @@ async function close(
 
   // Verdicts enter the audit chain here, together: an entry for each would make every reviewer wait for its lock.
   const verdicts = await tx.$queryRaw<object[]>`
-    SELECT item_id, reviewer_id, left_slot, choice FROM verdict
+    SELECT item_id, reviewer_id, left_slot, repeat, revision, choice, flags FROM verdict
       JOIN presentation ON presentation.id = presentation_id
       JOIN review_item item ON item.id = item_id
       JOIN review_queue queue ON queue.id = queue_id
@@ -53,12 +53,21 @@ export function closeReviewIfDone(versionId: string, now: Date = new Date()): Pr
     const queue = await tx.reviewQueue.findUnique({ where: { versionId, closedAt: null, drawnAt: { not: null } } });
     if (!queue) return;
 
+    // Waits for verdicts that are being stored, since one may be an undo.
+    await tx.$executeRaw`SELECT FROM review_queue WHERE id = ${queue.id}::uuid FOR NO KEY UPDATE`;
     const version = await versionById(tx, versionId);
     const reviewerIds = await reviewerIdsOf(tx, version);
     const pending = await tx.$queryRaw<unknown[]>`
       SELECT 1 FROM review_item WHERE queue_id = ${queue.id}::uuid AND NOT resolved
-        AND (reviewer_ids = '{}' OR NOT reviewer_ids @> ${reviewerIds}::uuid[]) LIMIT 1`;
-    if (pending.length === 0) await close(tx, null, version, "complete", now);
-    else if (queue.deadline <= now) await close(tx, null, version, "deadline", now);
+        AND (reviewer_ids || skipper_ids = '{}' OR NOT (reviewer_ids || skipper_ids) @> ${reviewerIds}::uuid[]) LIMIT 1`;
+    if (queue.deadline <= now) return void (await close(tx, null, version, "deadline", now));
+    if (pending.length > 0) return;
+
+    const { _max } = await tx.verdict.aggregate({
+      where: { presentation: { item: { queueId: queue.id } } },
+      _max: { undoUntil: true },
+    });
+    if (_max.undoUntil && _max.undoUntil > now) await queueAdvance(tx, versionId, _max.undoUntil);
+    else await close(tx, null, version, "complete", now);
   });
 }

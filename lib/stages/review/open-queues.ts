@@ -11,10 +11,16 @@ export async function openQueuesFor(actor: Actor, id?: string): Promise<OpenQueu
   refuseIf(whyLacksRole(actor, "reviewer"));
   const queues = await db.reviewQueue.findMany({
     where: { id, closedAt: null },
-    select: { id: true, number: true, drawnAt: true, version: { select: { solo: true, experiment: true } } },
+    select: {
+      id: true,
+      number: true,
+      drawnAt: true,
+      reviewers: true,
+      version: { select: { solo: true, experiment: true } },
+    },
     orderBy: { number: "asc" },
   });
-  return queues.filter(({ version }) => mayReview(actor, { ...version, ...version.experiment }));
+  return queues.filter(({ version, reviewers }) => mayReview(actor, { ...version, ...version.experiment, reviewers }));
 }
 
 export async function listQueues(actor: Actor, only?: string): Promise<Queue[]> {
@@ -25,7 +31,7 @@ export async function listQueues(actor: Actor, only?: string): Promise<Queue[]> 
         SELECT count(*)::int AS pairs,
           count(*) FILTER (WHERE reviewer_ids <> '{}')::int AS reviewed,
           count(*) FILTER (WHERE ${actor.id}::uuid = ANY (reviewer_ids))::int AS yours,
-          count(*) FILTER (WHERE NOT resolved AND ${actor.id}::uuid <> ALL (reviewer_ids))::int AS waiting
+          count(*) FILTER (WHERE NOT resolved AND ${actor.id}::uuid <> ALL (reviewer_ids || skipper_ids))::int AS waiting
         FROM review_item WHERE queue_id = ${id}::uuid`;
       return { id, name: `Queue ${number}`, ...counts };
     }),

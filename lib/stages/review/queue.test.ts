@@ -89,7 +89,7 @@ test("an expired lease returns to the queue, and its late verdict is kept as sur
 
   const record = await recordOf(version);
   expect(record.sample[0].verdicts).toEqual(["candidate"]);
-  expect(countsOf(record, "verdicts")).toEqual({ used: 1, surplus: 1 });
+  expect(countsOf(record, "verdicts")).toEqual({ used: 1, surplus: 1, repeat: 0, skip: 0 });
 });
 
 test("the record is sealed at the deadline, and later verdicts are refused", async () => {

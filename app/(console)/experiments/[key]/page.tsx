@@ -24,10 +24,11 @@ import { VersionAddress } from "@/lib/contracts/requests";
 import { isEditable } from "@/lib/contracts/version";
 import { compareVersion } from "@/lib/stages/experiments/compare-version";
 import { readVersion } from "@/lib/stages/experiments/read-version";
+import { FailuresNotice } from "@/components/triage/failures-notice";
 
 export default signedInPage(async (actor, params) => {
   const view = await readVersion(actor, parseOrRefuse(VersionAddress, params));
-  const { experiment, version, state, definition } = view;
+  const { experiment, version, state, definition, waitsFor, review, judging, failures } = view;
   const comparisons = await compareVersion(actor, { key: experiment, number: version });
   const others = view.versions.filter(({ number }) => number !== version);
   const mayCopy = actor.roles.includes("owner") && view.source !== null;
@@ -55,13 +56,16 @@ export default signedInPage(async (actor, params) => {
       />
       <Stepper state={state} />
       {view.source !== null && <NoteReading path={versionApi(view, "changes")} revision={view.revision} />}
-      {state === "stopped" && <LiveRefresh path={versionApi(view)} review={view.review} />}
+      {state === "stopped" && (
+        <LiveRefresh path={versionApi(view)} progress={{ state, waitsFor, review, judging, failures }} />
+      )}
 
       <div className="grid items-start gap-6 lg:grid-cols-[minmax(0,1fr)_21rem] lg:grid-rows-[auto_1fr]">
         <div className="lg:col-start-2">
           <NextStep view={view} />
         </div>
         <div className="min-w-0 space-y-6 lg:col-start-1 lg:row-span-2 lg:row-start-1">
+          <FailuresNotice view={view} />
           <Imports view={view} />
           {isEditable(state) && <Changes comparisons={comparisons} against={params.against} page={versionPage(view)} />}
           <Card title="The plan">

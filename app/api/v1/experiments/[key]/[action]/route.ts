@@ -14,6 +14,8 @@ import { archiveVersion } from "@/lib/stages/lifecycle/archive-version";
 import { launchVersion } from "@/lib/stages/lifecycle/launch-version";
 import { killVersion, stopVersion } from "@/lib/stages/lifecycle/stop-version";
 import { closeReview } from "@/lib/stages/review/close-review";
+import { skipWait } from "@/lib/stages/lifecycle/skip-wait";
+import { unblind } from "@/lib/stages/lifecycle/unblind";
 
 async function perform(action: string | undefined, actor: Actor, ref: VersionRef, request: Request): Promise<Version> {
   switch (action) {
@@ -37,6 +39,10 @@ async function perform(action: string | undefined, actor: Actor, ref: VersionRef
       return killVersion(actor, ref);
     case "close-review":
       return closeReview(actor, ref);
+    case "skip-wait":
+      return skipWait(actor, ref);
+    case "unblind":
+      return unblind(actor, ref);
     case "archive":
       return archiveVersion(actor, ref);
     default:

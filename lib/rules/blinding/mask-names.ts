@@ -1,6 +1,6 @@
 import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
 import type { Json } from "@/lib/contracts/review";
-import { isObject } from "@/lib/rules/json";
+import { isObject } from "../json";
 
 const MASK = "[masked]";
 

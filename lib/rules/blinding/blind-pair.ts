@@ -1,7 +1,7 @@
 import type { PairContent, Side } from "@/lib/contracts/imports";
 import type { Answer, BlindPair, Evidence, Json, Slot } from "@/lib/contracts/review";
-import { answerOf, plainText } from "@/lib/rules/answers";
-import { isObject, mapStrings } from "@/lib/rules/json";
+import { answerOf, plainText } from "../answers";
+import { isObject, mapStrings } from "../json";
 
 /** Scores, ranks and ids would tell which retriever found a passage, so only its title and text are kept. */
 function evidenceOf(passage: Json): Evidence {
@@ -11,7 +11,7 @@ function evidenceOf(passage: Json): Evidence {
 }
 
 /** Both sides' evidence as one list, in an order that belongs to neither. */
-function unionOfEvidence({ evidence, production, candidate }: PairContent): Evidence[] {
+export function unionOfEvidence({ evidence, production, candidate }: PairContent): Evidence[] {
   const serialise = (passage: Json): string => JSON.stringify(evidenceOf(passage));
   const retrieved = [...production.evidence, ...candidate.evidence].map(serialise).sort();
   return [...new Set([...evidence.map(serialise), ...retrieved])].map((passage) => JSON.parse(passage) as Evidence);
