@@ -1,11 +1,11 @@
 import { defineConfig } from "vitest/config";
 
-const patience = { testTimeout: 120_000, hookTimeout: 120_000 };
-
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
     maxWorkers: 2,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
     projects: [
       {
         extends: true,
@@ -22,11 +22,10 @@ export default defineConfig({
           include: ["lib/{accounts,demo,platform,stages}/**/*.test.ts", "test/{promises,flows}/*.test.ts"],
           globalSetup: "test/cluster.ts",
           setupFiles: ["test/seed.ts", "test/database.ts"],
-          ...patience,
         },
       },
-      { extends: true, test: { name: "server", include: ["test/server/*.test.ts"], ...patience } },
-      { extends: true, test: { name: "real", include: ["test/real/*.test.ts"], ...patience } },
+      { extends: true, test: { name: "server", include: ["test/server/*.test.ts"] } },
+      { extends: true, test: { name: "real", include: ["test/real/*.test.ts"] } },
     ],
   },
 });

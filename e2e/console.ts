@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
-import { run, startDocket } from "../test/docket";
+import { startDocket } from "../test/docket";
 
 export const PASSWORD = "a long enough password";
 
@@ -31,10 +31,11 @@ export const test = base.extend({
   /** A new person, signed in. */
   signedIn: async ({ docket, newPage }, provide) => {
     await provide(async (name, roles, options) => {
-      const { stdout: link } = await run(["user", "add", emailOf(name), "--roles", roles, "--data", docket.folder], {
-        DOCKET_URL: docket.url,
-      });
-      return join(await newPage(options), link.trim(), name);
+      const page = await newPage(options);
+      await page.context().addCookies([await docket.sessionOf(await docket.person(emailOf(name), roles, name))]);
+      await page.goto("/");
+      await expect(page.getByRole("heading", { name: "Home" })).toBeVisible();
+      return page;
     });
   },
 });

@@ -116,10 +116,12 @@ for (const [path, title, listing] of [
 }
 
 test("a cookie is not enough for a request from another site, and signing in leads nowhere else", async ({
-  signedIn,
+  newPage,
   docket,
 }) => {
-  const page = await signedIn("Careful person", "viewer");
+  const invite = ["user", "add", emailOf("Careful person"), "--roles", "viewer", "--data", docket.folder];
+  const { stdout: link } = await run(invite, { DOCKET_URL: docket.url });
+  const page = await join(await newPage(), link.trim(), "Careful person");
   const createFrom = async (origin) =>
     (await page.request.post("/api/v1/tokens", { data: { name: "x" }, headers: { origin } })).status();
   expect([await createFrom("https://elsewhere.example"), await createFrom(docket.url)]).toEqual([403, 200]);

@@ -12,6 +12,9 @@ export default async function setUp({ provide }) {
   await client.connect();
   // Far from UTC, so that code which leans on the server's zone fails.
   await client.query("ALTER ROLE docket SET timezone = 'Pacific/Kiritimati'");
+  // Nothing here outlives a crash. Durability is tested in test/server, on clusters with the product's own settings.
+  await client.query("ALTER SYSTEM SET fsync = off");
+  await client.query("SELECT pg_reload_conf()");
   await client.query("CREATE DATABASE migrated");
   await client.end();
   await migrate(cluster.url.replace(/postgres$/, "migrated"), "prisma/migrations");

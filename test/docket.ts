@@ -1,8 +1,10 @@
 import { execFile, spawn } from "node:child_process";
+import { hash } from "node:crypto";
 import { once } from "node:events";
-import { rm, writeFile } from "node:fs/promises";
+import { readFile, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { encode } from "next-auth/jwt";
 import { scratchFolder } from "./scratch";
 
 const BIN = resolve("bin/docket.js");
@@ -43,16 +45,44 @@ export async function startDocket({ folder = scratchFolder(), flags = [], env = 
     exited.then(() => reject(new Error(printed)));
   });
 
+  let admin;
+  /** Adds a person over HTTP, or changes their roles. Only the admin who does so costs a `docket user add`. */
+  async function person(email, roleList, name) {
+    admin ??= output(
+      ["user", "add", "fixture@example.com", "--roles", "admin", "--data", folder, "--print-token"],
+      env,
+    );
+    const { api } = clientOf(url, await admin);
+    const roles = roleList.split(",");
+    const known = (await api("people")).people.find((each) => each.email === email);
+    return known ? api(`people/${known.id}`, { roles, active: true }, "PUT") : api("people", { email, name, roles });
+  }
+
+  /** The cookie that signing in would set, for someone who has never had a password. It saves two runs of scrypt. */
+  async function sessionOf({ id }) {
+    const { sessionSecret: secret } = JSON.parse(await readFile(join(folder, "secrets.json"), "utf8"));
+    const value = await encode({ token: { sub: id, epoch: 0 }, secret });
+    return { name: `docket-${hash("sha256", secret).slice(0, 8)}`, value, url };
+  }
+
   return {
     url,
     folder,
     child,
     exited,
     printed: () => printed,
+    person,
+    sessionOf,
 
     async user(email, roles) {
-      const token = await output(["user", "add", email, "--roles", roles, "--data", folder, "--print-token"], env);
-      return clientOf(url, token);
+      const { name, value } = await sessionOf(await person(email, roles));
+      const response = await fetch(`${url}/api/v1/tokens`, {
+        method: "POST",
+        headers: { cookie: `${name}=${value}`, origin: url },
+        body: JSON.stringify({ name: "Tests" }),
+      });
+      if (!response.ok) throw new Error(await response.text());
+      return clientOf(url, (await response.json()).token);
     },
 
     async file(name, content) {
