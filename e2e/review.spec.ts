@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { jsonl, pairRows, shadowDefinition } from "../test/definitions";
 import { launch } from "../test/docket";
-import { expectAccessible, region, test } from "./console";
+import { button, expectAccessible, region, test } from "./console";
 
 async function openQueue(docket, page, definition, pairs) {
   const [owner, approver] = [
@@ -10,13 +10,14 @@ async function openQueue(docket, page, definition, pairs) {
   ];
   const key = await launch(owner, approver, await docket.file("shadow.json", definition));
   await owner.api(`experiments/${key}/imports`, jsonl(pairs));
-  await owner.cli("stop", key);
+  await owner.api(`experiments/${key}/stop`, {});
   await page.goto("/review");
   await page.getByRole("link", { name: /Queue/ }).last().click();
   await expect(region(page, "Left answer")).toBeVisible();
   return {
-    reviewed: async () => (await owner.cli("show", key)).review.reviewed,
-    close: () => owner.cli("close-review", key),
+    reviewed: async () => (await owner.api(`experiments/${key}`)).review.reviewed,
+    close: () => owner.api(`experiments/${key}/close-review`, {}),
+    failures: async () => (await owner.api(`experiments/${key}/failures`)).failures,
   };
 }
 
@@ -94,4 +95,50 @@ test("typing, a held key and a double click give no stray verdict, and an outage
   await page.unrouteAll();
   await expect.poll(queue.reviewed).toBe(4);
   await queue.close();
+});
+
+test("with the network held up and then the sign-in gone, a reviewer goes on, undoes, skips and flags, and loses nothing", async ({
+  docket,
+  signedIn,
+}) => {
+  const page = await signedIn("Careful reviewer", "reviewer");
+  const queue = await openQueue(docket, page, shadowDefinition(), pairRows(8));
+  const conversation = region(page, "Conversation");
+  const press = async (key) => {
+    const before = await conversation.textContent();
+    await page.keyboard.press(key);
+    await expect(conversation).not.toHaveText(before);
+    return before;
+  };
+
+  // No request is answered until the gate opens, so whatever paints before then did not wait for one.
+  let open;
+  const gate = new Promise((resolve) => (open = resolve));
+  await page.route("**/api/v1/review/*", (route) => gate.then(() => route.continue()));
+  await page.keyboard.press("f");
+  await expect(page.locator("mark")).toHaveText([/Old|New/, /Old|New/]);
+  await expectAccessible(page);
+  const candidate = (await region(page, "Left answer").textContent()).includes("New") ? "left" : "right";
+  await page.keyboard.press(candidate === "left" ? "q" : "e");
+  await page.getByLabel("Note").fill("It leaks a card number");
+  await page.keyboard.press("Enter");
+  const first = await press("a");
+
+  await press("z");
+  await expect(conversation).toHaveText(first);
+  await expect(page.getByLabel("Note")).toHaveValue("It leaks a card number");
+  await expect(button(page, `Flag the ${candidate} answer`)).toHaveAttribute("aria-pressed", "true");
+  for (const key of ["s", "w", "d", "a"]) await press(key);
+  await expect(page.getByText(/You have judged 3\..*a pair, the rest take/)).toBeVisible();
+
+  const cookies = await page.context().cookies();
+  await page.context().clearCookies();
+  open();
+  await expect(page.getByText("Your sign-in has ended")).toBeVisible();
+  await page.context().addCookies(cookies);
+  await page.reload();
+  await expect.poll(queue.reviewed).toBe(3);
+
+  await queue.close();
+  await expect.poll(queue.failures).toMatchObject([{ detail: "It leaks a card number" }]);
 });

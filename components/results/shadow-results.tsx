@@ -1,11 +1,16 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Preference, ShadowAnalysis } from "@/lib/contracts/shadow-record";
 import { formatCount, formatValue, NO_ESTIMATE, plural } from "@/lib/contracts/wording";
+import { Coefficient, CurrencyBadge, formatShare, judgePage } from "../judges/figures";
 import { Badge } from "../ui/badge";
 import { Card } from "../ui/card";
+import { Notice } from "../ui/notice";
 import { Table } from "../ui/table";
 import { EstimateCell } from "./estimate-cell";
 import { IntervalChart, type IntervalRow } from "./interval-chart";
+import { RawCounts } from "./shadow-counts";
+import { AnswerChecksCard, FeedbackCard, OperationsCard } from "./shadow-measures";
 
 type Line = { label: string; pairs: number; preference: Preference; tone: IntervalRow["tone"] };
 
@@ -90,14 +95,22 @@ function Judges({ judges }: Pick<ShadowAnalysis, "judges">): ReactNode {
         ]}
         figures={6}
         rows={judges.map((judge) => [
-          judge.key,
-          <Badge key="current" tone={judge.current ? "good" : "warn"}>
-            {judge.current ? "Current" : "Not current"}
-          </Badge>,
+          judge.digest ? (
+            <Link key="judge" className="link" prefetch={false} href={judgePage(judge.digest)}>
+              {judge.key}
+            </Link>
+          ) : (
+            judge.key
+          ),
+          <CurrencyBadge key="current" current={judge.current} />,
           formatCount(judge.labels),
           <EstimateCell key="agreement" interval={judge.agreementInterval} scale="share" />,
-          judge.kappa?.toFixed(2) ?? "–",
-          judge.positionConsistency === null ? "–" : formatValue(judge.positionConsistency, "share"),
+          judge.kappaInterval ? (
+            <Coefficient key="kappa" interval={judge.kappaInterval} />
+          ) : (
+            (judge.kappa?.toFixed(2) ?? "–")
+          ),
+          formatShare(judge.positionConsistency),
           formatCount(judge.invalid),
           formatCount(judge.missing),
         ])}
@@ -123,6 +136,13 @@ export function ShadowEffects({ record }: { record: ShadowAnalysis }): ReactNode
 
   return (
     <>
+      {record.fullSystem && (
+        <Notice>
+          A full-system comparison: the sides retrieved different evidence, so the result cannot be put down to the
+          model or the prompt.
+        </Notice>
+      )}
+      <RawCounts {...record} />
       <Card
         flush
         title="Preference for the candidate"
@@ -131,12 +151,21 @@ export function ShadowEffects({ record }: { record: ShadowAnalysis }): ReactNode
         <Preferences record={record} title="Preference for the candidate" lines={overall} points={judgeOnly} />
       </Card>
       {judges.length > 0 && <Judges judges={judges} />}
-      {definition.segments.map(({ attribute, exploratory }) => (
+      <div className="grid items-start gap-6 empty:hidden lg:auto-cols-fr lg:grid-flow-col">
+        <OperationsCard {...record} />
+        <AnswerChecksCard {...record} />
+      </div>
+      <FeedbackCard {...record} />
+      {definition.segments.map(({ attribute, exploratory, routable }) => (
         <Card
           key={attribute}
           flush
           title={`Preference by ${attribute}`}
-          hint={exploratory ? "These decide nothing." : "A segment that clearly loses blocks shipping."}
+          hint={
+            exploratory
+              ? "These decide nothing."
+              : `One that clearly loses ${routable ? "is left out of the rollout" : "blocks shipping"}. One with too few labels is left out.`
+          }
           aside={<Badge>{exploratory ? "exploratory" : "pre-registered"}</Badge>}
         >
           <Preferences

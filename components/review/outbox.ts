@@ -1,10 +1,13 @@
 import type { Verdict } from "@/lib/contracts/review";
 
-/** Verdicts that the server has not yet acknowledged. They outlive a reload and a sign-in, one entry each so that tabs do not clash. */
+/**
+ * Verdicts that the server has not yet acknowledged. They outlive a reload and a sign-in. Each item has an entry of its
+ * own, so that tabs do not clash, and it holds only the last word.
+ */
 export function outboxOf(reviewerId: string): {
   pending: () => Verdict[];
   add: (verdict: Verdict) => void;
-  remove: (id: string) => void;
+  remove: (verdict: Verdict) => void;
 } {
   const prefix = `docket-verdict:${reviewerId}:`;
   return {
@@ -13,6 +16,9 @@ export function outboxOf(reviewerId: string): {
         .filter(([key]) => key.startsWith(prefix))
         .map(([, json]) => JSON.parse(json) as Verdict),
     add: (verdict) => localStorage.setItem(prefix + verdict.id, JSON.stringify(verdict)),
-    remove: (id) => localStorage.removeItem(prefix + id),
+    remove(verdict) {
+      const key = prefix + verdict.id;
+      if (localStorage.getItem(key) === JSON.stringify(verdict)) localStorage.removeItem(key);
+    },
   };
 }

@@ -5,38 +5,43 @@ import { ApiError, callApi } from "../api";
 import { outboxOf } from "./outbox";
 
 /** Pairs held ahead, so that the next one paints without waiting for the network. */
-const AHEAD = 5;
+const AHEAD = 6;
+const UNDO_SECONDS = 5;
+
+export type Opinion = Pick<Verdict, "choice" | "note" | "flags">;
+export type Answered = Opinion & { item: ReviewItem; at: number };
 
 export type Review = {
   item: ReviewItem | undefined;
   status: Claimed["status"] | undefined;
-  answered: number;
+  /** Since the page was opened, oldest first. */
+  history: Answered[];
   /** Verdicts are safe in the browser, and will be sent when this clears. */
   outage: Error | null;
   /** A verdict that the server will never take, such as one given after the review closed. */
   refusal: Error | null;
-  answer: (verdict: Verdict) => void;
+  answer: (item: ReviewItem, opinion: Opinion) => void;
+  /** Puts the last pair back on screen. Missing when there is nothing to undo. */
+  undo?: () => Opinion;
 };
 
 function isFinal(error: unknown): error is ApiError {
-  return error instanceof ApiError && error.problem.status < 500 && error.problem.status !== 401;
+  return error instanceof ApiError && error.problem.status < 500 && ![401, 429].includes(error.problem.status);
 }
 
 export function useReview(queue: string, reviewerId: string): Review {
   const client = useQueryClient();
   const queryKey = ["review", queue];
   const outbox = outboxOf(reviewerId);
-  const [answered, setAnswered] = useState<string[]>([]);
+  const [history, setHistory] = useState<Answered[]>([]);
   const [refusal, setRefusal] = useState<Error | null>(null);
 
-  async function sendPending(): Promise<void> {
-    for (let [verdict] = outbox.pending(); verdict; [verdict] = outbox.pending()) {
-      await callApi("review/verdicts", verdict).catch((error: unknown) => {
-        if (!isFinal(error)) throw error;
-        setRefusal(error);
-      });
-      outbox.remove(verdict.id);
-    }
+  async function send(verdict: Verdict): Promise<void> {
+    await callApi("review/verdicts", verdict).catch((error: unknown) => {
+      if (!isFinal(error)) throw error;
+      setRefusal(error);
+    });
+    outbox.remove(verdict);
   }
 
   const { data, failureReason, refetch } = useQuery({
@@ -44,9 +49,13 @@ export function useReview(queue: string, reviewerId: string): Review {
     gcTime: 0,
     retry: true,
     retryDelay: (failures) => Math.min(5000, 250 * 2 ** failures),
-    refetchInterval: ({ state }) => (state.data?.items.length === 0 ? 2000 : false),
+    // The browser's own idea of being offline would pause the query, and so hide the outage.
+    networkMode: "always",
+    refetchIntervalInBackground: true,
+    refetchInterval: ({ state: { data } }) =>
+      data && (outbox.pending().length > 0 ? 10 : data.items.length === 0 && 2000),
     async queryFn(): Promise<Claimed> {
-      await sendPending();
+      await Promise.all(outbox.pending().map(send));
       const claimed = await callApi<Claimed>("review/claim", { queue, count: AHEAD });
       // The pair on screen stays there, whatever order the server now prefers.
       const held = claimed.status === "finished" ? [] : (client.getQueryData<Claimed>(queryKey)?.items ?? []);
@@ -55,20 +64,34 @@ export function useReview(queue: string, reviewerId: string): Review {
     },
   });
 
+  function say({ id, revision }: ReviewItem, opinion: Opinion, inFront: ReviewItem[] = []): void {
+    outbox.add({ id, revision, ...opinion, undoSeconds: UNDO_SECONDS });
+    client.setQueryData<Claimed>(
+      queryKey,
+      (held) => held && { ...held, items: [...inFront, ...held.items.filter((item) => item.id !== id)] },
+    );
+    void refetch({ cancelRefetch: false });
+  }
+
+  const last = data?.status === "finished" ? undefined : history.at(-1);
   return {
-    item: data?.items.find(({ id }) => !answered.includes(id)),
+    // The query's data follows a key press a moment later, in which a second press must not meet the same pair.
+    item: data?.items.find(({ id }) => !history.some(({ item }) => item.id === id)),
     status: data?.status,
-    answered: answered.length,
+    history,
     outage: failureReason,
     refusal,
-    answer(verdict) {
-      outbox.add(verdict);
-      setAnswered([...answered, verdict.id]);
-      client.setQueryData<Claimed>(
-        queryKey,
-        (held) => held && { ...held, items: held.items.filter(({ id }) => id !== verdict.id) },
-      );
-      void refetch();
+    answer(item, opinion) {
+      say(item, opinion);
+      setHistory([...history, { ...opinion, item, at: Date.now() }]);
     },
+    undo:
+      last &&
+      (() => {
+        const after = (steps: number): ReviewItem => ({ ...last.item, revision: last.item.revision + steps });
+        say(after(1), { choice: "undo" }, [after(2)]);
+        setHistory(history.slice(0, -1));
+        return last;
+      }),
   };
 }

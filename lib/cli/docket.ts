@@ -5,6 +5,7 @@ import { addImportCommands } from "./import-commands";
 import { addRecordCommands } from "./record-commands";
 import { addServerCommands } from "./server-commands";
 import { CommandFailure } from "./client";
+import { addShadowCommands } from "./shadow-commands";
 
 const program = new Command("docket")
   .description(
@@ -15,6 +16,7 @@ const program = new Command("docket")
 addServerCommands(program);
 addExperimentCommands(program);
 addImportCommands(program);
+addShadowCommands(program);
 addRecordCommands(program);
 
 try {

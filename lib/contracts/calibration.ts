@@ -2,7 +2,7 @@ import type { Judge, JudgingProgress, ModelJudge } from "./judge";
 import type { Agreement, JudgeReport, ShadowAnalysis } from "./shadow-record";
 
 /** What one sealed record says of a judge. */
-export type Calibration = Pick<ShadowAnalysis, "reviewerAlpha" | "reviewerAgreement"> & {
+export type Calibration = Pick<ShadowAnalysis, "reviewerAlpha" | "reviewerAgreement" | "reviewerPosition"> & {
   record: string;
   title: string;
   experiment: string;

@@ -23,6 +23,7 @@ test("the demo shows each situation, says that it is simulated, and is furnished
     reranker: ["investigate", undefined],
     "model-swap": ["ship", undefined],
     "policy-citations": ["stopped", undefined],
+    "refund-agent": ["running", undefined],
     "fresh-index": ["running", undefined],
     greeting: ["gather_more", undefined],
     "ask-first": ["in_review", undefined],

@@ -41,10 +41,12 @@ async function assembleCast(): Promise<Cast> {
 /** Each member in turn judges all that they can of the newest queue, short of `leave` pairs. */
 async function review(panel: Actor[], judge: (item: ReviewItem) => Choice, leave: number): Promise<void> {
   for (const reviewer of panel) {
-    const { id: queue, waiting } = (await listQueues(reviewer)).at(-1)!;
-    if (waiting <= leave) continue;
-    const { items } = await claimItems(reviewer, { queue, count: waiting - leave });
-    for (const item of items) await storeVerdict(reviewer, { id: item.id, choice: judge(item) });
+    for (;;) {
+      const { id: queue, waiting } = (await listQueues(reviewer)).at(-1)!;
+      const { items } = await claimItems(reviewer, { queue, count: Math.min(20, Math.max(0, waiting - leave)) });
+      if (items.length === 0) break;
+      for (const item of items) await storeVerdict(reviewer, { id: item.id, choice: judge(item) });
+    }
   }
 }
 

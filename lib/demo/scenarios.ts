@@ -1,5 +1,6 @@
 import type { Decision } from "@/lib/contracts/requests";
 import type { Arm, Qualities } from "./simulate";
+import { SUPPORT_CASES } from "./support-cases";
 
 export type Scenario = {
   definition: { key: string; title: string } & Record<string, unknown>;
@@ -53,6 +54,7 @@ function shadow(
     production: { config: configs[0] },
     candidate: { config: configs[1] },
     judges: [{ key: "simulated-judge", source: "imported" }],
+    checks: [{ key: "known-tools", type: "tools", allow: SUPPORT_CASES.flatMap(({ tool }) => tool ?? []) }],
     review: { ...review, rubric: "Which answer resolves the request better, while keeping to the policy?" },
     policy: { preferenceLowerBound: 0.51, maxErrorRate: 0.02, maxP95LatencyIncrease: 0.1, maxCostRatio: 1.2 },
   };
@@ -129,6 +131,28 @@ export const SCENARIOS: Scenario[] = [
       { labels: 80, secondReviewShare: 0, deadline: "52w" },
     ),
     data: { pairs: 600, leaveToReview: 12, qualities: { production: [0, 1, 1, 2, 3], candidate: [1, 2, 2, 3, 3] } },
+  },
+  {
+    definition: {
+      ...shadow(
+        "refund-agent",
+        "Letting the assistant issue refunds",
+        "People prefer an assistant that settles a refund itself.",
+        [{ tools: ["look-ups"] }, { tools: ["look-ups", "issue_refund"] }],
+        { labels: 100 },
+      ),
+      checks: [
+        {
+          key: "refund-limit",
+          type: "arguments",
+          tool: "issue_refund",
+          schema: { properties: { amountUsd: { maximum: 200 } } },
+          critical: true,
+        },
+      ],
+    },
+    data: { pairs: 400, leaveToReview: 0, qualities: { production: [1, 2, 2], candidate: [2, 2, 3], refunds: true } },
+    keepRunning: true,
   },
   {
     definition: abTest("fresh-index", "Nightly rebuild of the help index", "A fresher index raises resolution.", [

@@ -60,7 +60,12 @@ export function* simulateAccounts(chance: Chance, arms: Arm[], accounts: number,
 }
 
 /** Each side's answers are drawn from these quality levels, 0 (wrong) to 3 (helpful). */
-export type Qualities = { production: number[]; candidate: number[] };
+export type Qualities = {
+  production: number[];
+  candidate: number[];
+  /** The candidate issues refunds, and now and then too large a one. */
+  refunds?: boolean;
+};
 
 /** `reviewer` judges a blind item as a person might: by the quality behind each text, with some disagreement. */
 export function simulatePairs(
@@ -77,7 +82,11 @@ export function simulatePairs(
     const { topic, questions, policy, tool, answers } = chance.pick(SUPPORT_CASES);
     const [order, item] = [`#${48_000 + index * 7}`, chance.pick(ITEMS)];
     const fill = (template: string): string => template.replaceAll("{order}", order).replaceAll("{item}", item);
-    const run = (quality: number, latencyMs: number, costUsd: number): { output: string } & Record<string, unknown> => {
+    const run = (
+      quality: number,
+      latencyMs: number,
+      costUsd: number,
+    ): { output: string; toolCalls: object[] } & Record<string, unknown> => {
       const output = fill(answers[quality]!) + chance.pick(["", "", "\n\nIs there anything else I can help with?"]);
       qualityOf.set(output, quality);
       const toolCalls = tool && quality >= 2 ? [{ name: tool, arguments: { order } }] : [];
@@ -90,6 +99,12 @@ export function simulatePairs(
     };
     const production = run(chance.pick(qualities.production), 1400, 0.004);
     const candidate = run(chance.pick(qualities.candidate), 1250, 0.0043);
+
+    if (qualities.refunds && topic === "refunds")
+      candidate.toolCalls.push({
+        name: "issue_refund",
+        arguments: { order, amountUsd: Math.round(chance.around(70, 0.55)) },
+      });
 
     // The simulated judge has the usual vices: it likes long answers, and whichever it reads first.
     const lead =
@@ -104,6 +119,7 @@ export function simulatePairs(
         "candidate",
         "production",
       ),
+      reason: `Simulated reason: one answer has ${Math.abs(candidate.output.length - production.output.length)} characters more than the other.`,
     }));
 
     const pair = {

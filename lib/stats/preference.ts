@@ -19,11 +19,14 @@ export type PreferenceEstimate = OrUnsupported<
   Interval & { range: [number, number]; sums: Record<"threads" | "effectiveLabels" | "se" | "skew" | "step", number> }
 >;
 
-/** A reviewed pair: x includes the intercept, and d is the share of traffic that it stands for. */
-type Observation = { thread: string; x: number[]; y: number | null; d: number; inclusion: number };
+/** A sampled pair: `row` is its place among all pairs, and d is the share of traffic that it stands for. */
+type Observation = { row: number; x: number[]; y: number | null; d: number; inclusion: number };
 
-function dot(left: number[], right: number[]): number {
-  return sum(left.entries(), ([index, value]) => value * right[index]!);
+type Solution = { mean: number; threads: number; se: number; skew: number };
+
+/** The intercept comes first in `beta`. */
+function predict(beta: number[], predictors: number[]): number {
+  return predictors.reduce((total, value, index) => total + value * beta[index + 1]!, beta[0]!);
 }
 
 /** Ridge regression towards `prior`, with leave-one-out residuals. The intercept is not penalised. */
@@ -33,14 +36,15 @@ function fit(
   scale: number,
   unknownScore: number,
 ): { beta: number[]; residuals: number[] } {
-  const design = new Matrix(observations.map(({ x }) => x));
+  const design = new Matrix(observations.map(({ x }) => [1, ...x]));
   const weighted = design.transpose().mulRowVector(observations.map(({ d }) => d * scale));
   const covariance = inverse(weighted.mmul(design).add(Matrix.diag([0, ...prior.map(() => 1)])));
   const moments = weighted.mmul(Matrix.columnVector(observations.map(({ y }) => y ?? unknownScore)));
   const beta = covariance.mmul(moments.add(Matrix.columnVector([0, ...prior]))).getColumn(0);
   const projected = design.mmul(covariance);
   const residuals = observations.map(
-    ({ x, y, d }, row) => ((y ?? unknownScore) - dot(x, beta)) / (1 - d * scale * dot(x, projected.getRow(row))),
+    ({ x, y, d }, row) =>
+      ((y ?? unknownScore) - predict(beta, x)) / (1 - d * scale * predict(projected.getRow(row), x)),
   );
   return { beta, residuals };
 }
@@ -52,16 +56,16 @@ function fit(
  */
 export function estimatePreference(pairs: ScoredPair[], prior: number[], z: number): PreferenceEstimate {
   const totalWeight = sum(pairs, ({ weight }) => weight);
-  const observations = pairs.flatMap((pair): Observation[] => {
-    if (pair.kind !== "reviewable" || !pair.label) return [];
+  const observations: Observation[] = [];
+  pairs.forEach((pair, row) => {
+    if (pair.kind !== "reviewable" || !pair.label) return;
     const { score, inclusion } = pair.label;
-    const d = pair.weight / totalWeight / inclusion;
-    return [{ thread: pair.thread, x: [1, ...pair.predictors], y: score, d, inclusion }];
+    observations.push({ row, x: pair.predictors, y: score, d: pair.weight / totalWeight / inclusion, inclusion });
   });
   const sumD = sum(observations, ({ d }) => d);
   const effectiveLabels = sumD ** 2 / sum(observations, ({ d }) => d ** 2);
   const known = observations.filter(({ y }) => y !== null);
-  const labelledThreads = new Set(known.map(({ thread }) => thread)).size;
+  const labelledThreads = new Set(known.map(({ row }) => pairs[row]!.thread)).size;
   if (known.length < MIN_LABELS || labelledThreads < MIN_THREADS || effectiveLabels < MIN_EFFECTIVE_LABELS) {
     return { status: "insufficient_data" };
   }
@@ -70,40 +74,42 @@ export function estimatePreference(pairs: ScoredPair[], prior: number[], z: numb
   const step = sum(observations, ({ d, inclusion }) => d ** 2 * (1 - inclusion)) / sumD;
   const leastReach = -step * Math.log(upperTail(z));
 
-  const withUnknownsAt = (
-    unknownScore: 0 | 1,
-  ): { limit: number; mean: number; threads: number; se: number; skew: number } => {
+  const withUnknownsAt = (unknownScore: 0 | 1): Solution => {
     const { beta, residuals } = fit(observations, prior, effectiveLabels / sumD, unknownScore);
     const scores = pairs.map((pair) => {
-      if (pair.kind === "reviewable") return dot([1, ...pair.predictors], beta);
+      if (pair.kind === "reviewable") return predict(beta, pair.predictors);
       return pair.kind === "fixed" ? pair.score : unknownScore;
     });
-    const mean = sum(pairs.entries(), ([index, { weight }]) => weight * scores[index]!) / totalWeight;
+    const mean = pairs.reduce((total, { weight }, row) => total + weight * scores[row]!, 0) / totalWeight;
 
-    const influence = new Map<string, number>();
-    const add = (thread: string, amount: number): void =>
-      void influence.set(thread, (influence.get(thread) ?? 0) + amount);
-    pairs.forEach(({ thread, weight }, index) => add(thread, (weight / totalWeight) * (scores[index]! - mean)));
-    observations.forEach(({ thread, d }, index) => add(thread, d * residuals[index]!));
+    const shares = pairs.map(({ weight }, row) => (weight / totalWeight) * (scores[row]! - mean));
+    observations.forEach(({ row, d }, index) => (shares[row]! += d * residuals[index]!));
+    const byThread = new Map<string, number>();
+    pairs.forEach(({ thread }, row) => byThread.set(thread, (byThread.get(thread) ?? 0) + shares[row]!));
 
-    const threads = influence.size;
-    const se = Math.sqrt((threads / (threads - 1)) * sum(influence.values(), (s) => s ** 2) + step ** 2 / 2);
-    const skew = se > 0 ? sum(influence.values(), (s) => s ** 3) / se ** 3 : 0;
-    const degreesOfFreedom = Math.min(effectiveLabels - beta.length, threads - 1);
-    const side = unknownScore === 0 ? -1 : 1;
-    const reach = Math.max(skewedCritical(z, degreesOfFreedom, side * skew) * se, leastReach);
-    return { limit: clamp(mean + side * reach, 0, 1), mean: clamp(mean, 0, 1), threads, se, skew };
+    const influence = [...byThread.values()];
+    const threads = influence.length;
+    const se = Math.sqrt((threads / (threads - 1)) * influence.reduce((total, s) => total + s * s, 0) + step ** 2 / 2);
+    const skew = se > 0 ? influence.reduce((total, s) => total + s * s * s, 0) / se ** 3 : 0;
+    return { mean, threads, se, skew };
+  };
+  const limitOf = ({ mean, threads, se, skew }: Solution, side: -1 | 1): number => {
+    const degreesOfFreedom = Math.min(effectiveLabels - prior.length - 1, threads - 1);
+    return clamp(mean + side * Math.max(skewedCritical(z, degreesOfFreedom, side * skew) * se, leastReach), 0, 1);
   };
 
   // Manski bounds: a pair whose score is unknown counts against whichever limit is being drawn.
   // An unknown label does so for all the pairs that it stands for.
-  const [worst, best] = [withUnknownsAt(0), withUnknownsAt(1)];
+  const hasUnknowns = known.length < observations.length || pairs.some(({ kind }) => kind === "unknown");
+  const worst = withUnknownsAt(0);
+  const best = hasUnknowns ? withUnknownsAt(1) : worst;
+  const range: [number, number] = [clamp(worst.mean, 0, 1), clamp(best.mean, 0, 1)];
   return {
     status: "estimated",
-    estimate: (worst.mean + best.mean) / 2,
-    range: [worst.mean, best.mean],
-    lower: worst.limit,
-    upper: best.limit,
+    estimate: (range[0] + range[1]) / 2,
+    range,
+    lower: limitOf(worst, -1),
+    upper: limitOf(best, 1),
     sums: { threads: worst.threads, effectiveLabels, se: worst.se, skew: worst.skew, step },
   };
 }

@@ -50,6 +50,7 @@ test("a marker planted in every identifying field reaches no reviewer", async ()
     production: { config: { model: "MARKER-now", prompt: "MARKER prompt" } },
     candidate: { config: { model: "MARKER-next" } },
     judges: [{ key: "MARKER-judge", source: "imported" }],
+    checks: [{ key: "MARKER-check", type: "forbidden", pattern: "New" }],
     segments: [{ attribute: "tier", values: ["MARKER-tier"] }],
   });
   const pairs = pairRows(60, (i) => ({
@@ -59,7 +60,7 @@ test("a marker planted in every identifying field reaches no reviewer", async ()
     attributes: { tier: "MARKER-tier" },
     production: run("Old."),
     candidate: run("New."),
-    judgments: [{ judge: "MARKER-judge", first: "candidate", verdict: "candidate" }],
+    judgments: [{ judge: "MARKER-judge", first: "candidate", verdict: "candidate", reason: "MARKER" }],
   }));
   const { version, queue } = await underReview(definition, pairs);
 
@@ -76,19 +77,55 @@ test("a marker planted in every identifying field reaches no reviewer", async ()
   );
 });
 
-test("the candidate is on the left about half the time, in any slot, and a reload keeps the sides", async () => {
-  const { queue } = await underReview(
-    shadowDefinition({ review: { labels: 1000, secondReviewShare: 0 } }),
-    pairRows(1000),
-  );
-  const first = await claimItems(reviewer, { queue, count: 1000 });
-  const onLeft = first.items.filter((item) => chooseCandidate(item) === "left").length;
-  const inSlotA = await db.draw.count({ where: { queueId: queue, candidateSlot: "a" } });
-  const slotAOnLeft = await db.presentation.count({ where: { item: { queueId: queue }, leftSlot: "a" } });
+test("over 10,000 items, no id, order or shape predicts the side, and a reload keeps the sides", async () => {
+  const size = 10_000;
+  // The sides' fields come in either order, and only the candidate has any beside its output.
+  const pairs = pairRows(size).map(({ production, candidate, ...pair }, i) => {
+    const fuller = { ...candidate, latencyMs: 1, toolCalls: [] };
+    return i % 2 ? { ...pair, production, candidate: fuller } : { candidate: fuller, production, ...pair };
+  });
+  const { queue } = await underReview(shadowDefinition({ review: { labels: size, secondReviewShare: 0 } }), pairs);
+  const { items } = await claimItems(reviewer, { queue, count: size });
+  const isOnLeft = items.map((item) => chooseCandidate(item) === "left");
+  const lineOf = (item) => Number(item.input.slice(9));
 
+  const guesses = {
+    always: () => true,
+    "the id's first digit": ({ id }) => id < "8",
+    "the id's last digit": ({ id }) => id.at(-1) < "8",
+    "early in the queue": (_item, turn) => turn < size / 2,
+    "every other turn": (_item, turn) => turn % 2 === 0,
+    "as the pair before": (_item, turn) => isOnLeft.at(turn - 1),
+    "early in the file": (item) => lineOf(item) < size / 2,
+    "the order of the fields": (item) => lineOf(item) % 2 === 0,
+  };
+  const hits = {
+    ...Object.fromEntries(
+      Object.entries(guesses).map(([name, guess]) => [
+        name,
+        items.filter((item, turn) => guess(item, turn) === isOnLeft[turn]).length,
+      ]),
+    ),
+    "the candidate in slot a": await db.draw.count({ where: { queueId: queue, candidateSlot: "a" } }),
+    "slot a on the left": await db.presentation.count({ where: { item: { queueId: queue }, leftSlot: "a" } }),
+  };
   // Six standard deviations: a fair coin fails this twice in a billion runs.
-  for (const count of [onLeft, inSlotA, slotAOnLeft]) expect(Math.abs(count - 500)).toBeLessThan(95);
-  expect(await claimItems(reviewer, { queue, count: 1000 })).toEqual(first);
+  for (const [name, count] of Object.entries(hits)) expect(Math.abs(count - size / 2), name).toBeLessThan(300);
+
+  const shapeOf = (item) => JSON.stringify(item, (_key, value) => (typeof value === "string" ? "" : value));
+  expect(new Set(items.map(shapeOf)).size).toBe(1);
+  expect((await claimItems(reviewer, { queue, count: 100 })).items).toEqual(items.slice(0, 100));
+});
+
+test("a pair that is sent twice at once is one item", async () => {
+  const version = await launched(shadowDefinition());
+  await Promise.all([
+    upload(version, pairRows(1)),
+    upload(version, pairRows(1)),
+    upload(version, [...pairRows(2), ...pairRows(1)]),
+  ]);
+  await stopped(version);
+  expect(await db.reviewItem.count({ where: { queue: { versionId: version.id } } })).toBe(2);
 });
 
 test("line ends, Unicode form and key order do not mark a side, and a failed run is never shown", async () => {

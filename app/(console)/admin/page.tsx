@@ -1,4 +1,5 @@
 import { signedInPage } from "@/app/signed-in";
+import { ConnectionsCard } from "@/components/judges/connections-card";
 import { InviteButton, ManageButton } from "@/components/people/person-dialogs";
 import { PolicyForm } from "@/components/people/policy-form";
 import { TokenTable } from "@/components/people/token-table";
@@ -6,6 +7,7 @@ import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { Table } from "@/components/ui/table";
+import { listConnections } from "@/lib/accounts/connections";
 import { listPeople } from "@/lib/accounts/people";
 import { listTokens } from "@/lib/accounts/tokens";
 import { readPolicy } from "@/lib/accounts/workspace";
@@ -41,6 +43,7 @@ export default signedInPage(async (actor) => {
       <Card title="Workspace policy" hint="A version keeps the policy that was in force when it was submitted.">
         <PolicyForm {...await readPolicy()} />
       </Card>
+      <ConnectionsCard connections={await listConnections(actor)} />
       <Card
         flush
         title="Ingest keys"

@@ -19,16 +19,21 @@ export const SCORE_BY_RULE: Partial<Record<PairState, number>> = {
   production_failed: 1,
 };
 
-function toScored(pair: LabelledPair, judges: string[]): ScoredPair {
-  const place = { thread: pair.unit, weight: pair.weight };
+/** With the last, for length, expected to say nothing. */
+export function priorFor(judges: number): number[] {
+  return [...Array<number>(judges).fill(JUDGE_PRIOR / judges), 0];
+}
+
+export function toScored(pair: LabelledPair, judges: string[]): ScoredPair {
+  const { unit: thread, weight } = pair;
   const score = SCORE_BY_RULE[pair.state];
-  if (score !== undefined) return { ...place, kind: "fixed", score };
-  if (pair.state !== "reviewable") return { ...place, kind: "unknown" };
+  if (score !== undefined) return { thread, weight, kind: "fixed", score };
+  if (pair.state !== "reviewable") return { thread, weight, kind: "unknown" };
 
   const judged = judges.map((key) => viewOfJudge(pair.judgments, key).score);
   const predictors = [...judged, lengthPredictor(pair.candidateLength, pair.productionLength)];
   const label = pair.skippedAt ? { score: null, inclusion: pair.skippedAt } : pair.label;
-  return { ...place, kind: "reviewable", predictors, label };
+  return { thread, weight, kind: "reviewable", predictors, label };
 }
 
 export function labelsIn(pairs: LabelledPair[]): number {
@@ -36,10 +41,9 @@ export function labelsIn(pairs: LabelledPair[]): number {
 }
 
 export function preferenceOf(pairs: LabelledPair[], judges: string[], alpha: number): Preference {
-  const prior = [...judges.map(() => JUDGE_PRIOR / judges.length), 0];
   const result = estimatePreference(
     pairs.map((pair) => toScored(pair, judges)),
-    prior,
+    priorFor(judges.length),
     criticalValue(alpha),
   );
   const labels = labelsIn(pairs);

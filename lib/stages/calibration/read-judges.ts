@@ -23,7 +23,7 @@ function readUses(chosen: Prisma.Sql): Promise<Use[]> {
     SELECT chosen.digest, judge, rubric, jsonb_build_object(
       'record', record.digest, 'title', body #> '{definition,title}', 'experiment', body -> 'experiment',
       'version', body -> 'version', 'sealedAt', body -> 'sealedAt', 'reviewerAlpha', body -> 'reviewerAlpha',
-      'reviewerAgreement', body -> 'reviewerAgreement', 'report', report
+      'reviewerAgreement', body -> 'reviewerAgreement', 'reviewerPosition', body -> 'reviewerPosition', 'report', report
     ) AS calibration
     FROM (SELECT * FROM (${chosen}) uses ORDER BY record_id DESC LIMIT ${MOST_SHOWN}) chosen JOIN record ON record.id = record_id,
       LATERAL (SELECT document::jsonb AS body OFFSET 0) parsed, jsonb_array_elements(body -> 'judges') report

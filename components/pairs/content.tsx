@@ -27,10 +27,22 @@ const INERT: Components = {
 /** Past this length, parsing Markdown would stall the keyboard. */
 const MOST_MARKDOWN = 50_000;
 
+export function textOf(value: Json): string {
+  return typeof value === "string" ? value.trimEnd() : JSON.stringify(value, null, 2);
+}
+
+/** Each line takes its direction from its own script. */
+export function RawText({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <div className="*:[unicode-bidi:plaintext]">
+      <CodeBlock>{children}</CodeBlock>
+    </div>
+  );
+}
+
 export const Content = memo(function Content({ value, raw }: { value: Json; raw: boolean }): ReactNode {
   if (typeof value === "string" && !value.trim()) return <p className="text-muted italic">Empty</p>;
-  if (typeof value !== "string") return <CodeBlock>{JSON.stringify(value, null, 2)}</CodeBlock>;
-  if (raw || value.length > MOST_MARKDOWN) return <CodeBlock>{value.trimEnd()}</CodeBlock>;
+  if (typeof value !== "string" || raw || value.length > MOST_MARKDOWN) return <RawText>{textOf(value)}</RawText>;
   return (
     <div dir="auto" className="prose">
       <Markdown remarkPlugins={[remarkGfm]} components={INERT}>
