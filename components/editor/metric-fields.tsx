@@ -61,6 +61,37 @@ export function ContractFields({ path, isKeyFixed }: { path: Path; isKeyFixed?: 
   );
 }
 
+type DisclosureProps = { summary: string; needsAttention: boolean; children: ReactNode };
+
+/** Opened by hand, so that it does not snap shut on someone who has just fixed the error. */
+function Disclosure({ summary, needsAttention, children }: DisclosureProps): ReactNode {
+  return (
+    <details ref={(details) => void (details && needsAttention && (details.open = true))}>
+      <summary className="text-muted hover:text-ink mb-2 w-fit">{summary}</summary>
+      {children}
+    </details>
+  );
+}
+
+const ADJUSTMENTS = ["cap", "prePeriod", "covariate", "correlation"];
+
+function Adjustments({ path }: { path: Path }): ReactNode {
+  const { get, errorAt } = useDraft();
+  const at = (field: string): Path => [...path, field];
+  const isOffered = ["mean", "average", "ratio"].includes(get(at("type")) as string);
+  if (!isOffered && ADJUSTMENTS.every((field) => get(at(field)) === undefined)) return null;
+  return (
+    <Disclosure summary="Narrow its interval" needsAttention={ADJUSTMENTS.some((field) => errorAt(at(field)))}>
+      <Row>
+        <TextField path={at("prePeriod")} label="Pre-period" placeholder="14d" hint="Adjusts for each unit’s past." />
+        <TextField path={at("covariate")} label="Covariate" hint="Optional: an event that holds that past." />
+        <TextField path={at("correlation")} as="number" label="Correlation" hint="With the past, for the planner." />
+        <TextField path={at("cap")} as="percent" label="Cap at percentile" placeholder="99" hint="For heavy tails." />
+      </Row>
+    </Disclosure>
+  );
+}
+
 function MetricFields({ path }: { path: Path }): ReactNode {
   const { get, errorAt } = useDraft();
   const at = (field: string): Path => [...path, field];
@@ -101,12 +132,22 @@ function MetricFields({ path }: { path: Path }): ReactNode {
       {(get(["traffic"]) !== "imported" || get(at("abort")) === true) && (
         <SwitchField path={at("abort")} label="Abort the test if the treatment clearly has more of these" />
       )}
+      {get(at("abort")) === true && (
+        <Row>
+          <TextField
+            path={at("toleratedRatio")}
+            as="number"
+            label="Tolerated multiple"
+            placeholder="1"
+            hint="Of the control’s incident rate."
+          />
+        </Row>
+      )}
+      <Adjustments path={path} />
       <ErrorAt path={at("use")} />
-      {/* Opened by hand, so that it does not snap shut on someone who has just fixed the error. */}
-      <details ref={(details) => void (details && needsAttention && (details.open = true))}>
-        <summary className="text-muted hover:text-ink mb-2 w-fit">What it measures</summary>
+      <Disclosure summary="What it measures" needsAttention={needsAttention}>
         <ContractFields path={path} />
-      </details>
+      </Disclosure>
     </>
   );
 }

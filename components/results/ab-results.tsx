@@ -1,13 +1,15 @@
 import type { ReactNode } from "react";
 import type { Metric } from "@/lib/contracts/metric";
-import { describeMetric } from "@/lib/contracts/ab-sentences";
+import { describePlannedMetric } from "@/lib/contracts/ab-sentences";
 import type { AbAnalysis, EstimatedFinding, Finding } from "@/lib/contracts/ab-record";
 import { asSentence, formatCount, formatValue, nameOf, NO_ESTIMATE, scalesOf } from "@/lib/contracts/wording";
 import { Badge } from "../ui/badge";
 import { Card } from "../ui/card";
+import { Notice } from "../ui/notice";
 import { Table } from "../ui/table";
 import { EstimateCell } from "./estimate-cell";
 import { IntervalChart } from "./interval-chart";
+import { LooksCard } from "./looks-card";
 
 const TONES = {
   pass: "good",
@@ -28,6 +30,16 @@ const READINGS = {
 
 function readingOf({ margin, direction }: EstimatedFinding): keyof typeof READINGS {
   return margin?.outcome ?? direction;
+}
+
+/** What was done to the values, where the plan's own words do not tell it. */
+function methodOf({ fewUnits, cap, adjustment }: EstimatedFinding, unit: string): string {
+  const parts = [
+    fewUnits && `the average ${unit}`,
+    cap !== null && `capped at ${formatValue(cap, "number")}`,
+    adjustment && "adjusted",
+  ].filter(Boolean);
+  return parts.length > 0 ? ` (${parts.join(", ")})` : "";
 }
 
 type EffectsProps = { record: AbAnalysis; metric: Metric; findings: Finding[] };
@@ -85,7 +97,7 @@ function Effects({ record, metric, findings }: EffectsProps): ReactNode {
           if (finding.status !== "estimated")
             return [labelOf(finding), NO_ESTIMATE[finding.status], unitsOf(finding), "–", "–", "–", "–"];
           return [
-            `${labelOf(finding)}${finding.fewUnits ? ` (the average ${record.definition.unit})` : ""}`,
+            labelOf(finding) + methodOf(finding, record.definition.unit),
             <Badge key="reading" tone={TONES[readingOf(finding)]}>
               {READINGS[readingOf(finding)]}
             </Badge>,
@@ -110,19 +122,20 @@ export function AbEffects({ record }: { record: AbAnalysis }): ReactNode {
 
   return (
     <>
+      {record.notes.length > 0 && <Notice tone="warn">{record.notes.join("\n")}</Notice>}
       {ofRole("primary", "guardrail", "secondary", "diagnostic").map((metric) => (
         <Card
           key={metric.key}
           flush
           title={nameOf(metric)}
-          hint={`${asSentence(describeMetric(metric))} ${asSentence(`${metric.better} is better`)}`}
+          hint={`${asSentence(describePlannedMetric(metric))} ${asSentence(`${metric.better} is better`)}`}
           aside={<Badge tone={metric.role === "primary" ? "accent" : "neutral"}>{metric.role}</Badge>}
         >
           <Effects record={record} metric={metric} findings={findingsOf(metric)} />
         </Card>
       ))}
       {ofRole("primary").flatMap((metric) =>
-        segments.map(({ attribute, exploratory }) => (
+        segments.map(({ attribute, exploratory, routable }) => (
           <Card
             key={attribute}
             flush
@@ -130,7 +143,7 @@ export function AbEffects({ record }: { record: AbAnalysis }): ReactNode {
             hint={
               exploratory
                 ? "These decide nothing. Treat a difference as an idea for the next test."
-                : "Clear harm in a segment blocks shipping; a gain in one never justifies it. The intervals are wider, because several are tested."
+                : `Clear harm in a segment ${routable ? "leaves it out of the rollout" : "blocks shipping"}; a gain in one never justifies shipping. The intervals are wider, because several are tested.`
             }
             aside={<Badge>{exploratory ? "exploratory" : "pre-registered"}</Badge>}
           >
@@ -138,6 +151,7 @@ export function AbEffects({ record }: { record: AbAnalysis }): ReactNode {
           </Card>
         )),
       )}
+      {record.definition.traffic !== "imported" && <LooksCard record={record} />}
     </>
   );
 }

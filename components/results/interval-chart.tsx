@@ -5,6 +5,7 @@ import { Bar, BarChart, type BarShapeProps, CartesianGrid, ReferenceLine, XAxis,
 import type { Interval } from "@/lib/contracts/primitives";
 import { formatInterval, formatValue, type Scale } from "@/lib/contracts/wording";
 import type { Tone } from "../ui/tone";
+import { AXIS_TEXT, ticksAround } from "./axes";
 
 export type IntervalRow = { label: string; interval: Interval; tone: Tone };
 type Mark = { at: number; label: string };
@@ -17,7 +18,6 @@ const COLOURS: Record<Tone, string> = {
   warn: "var(--color-warn)",
   bad: "var(--color-bad)",
 };
-const TEXT = { fill: "var(--color-muted)", fontSize: 12 };
 const ROW_HEIGHT = 38;
 
 function Whisker({ x, y, width, height, payload }: BarShapeProps): ReactNode {
@@ -30,16 +30,6 @@ function Whisker({ x, y, width, height, payload }: BarShapeProps): ReactNode {
       <circle cx={dot} cy={middle} r={4.5} fill={width > 0 ? COLOURS[tone] : "var(--color-surface)"} />
     </g>
   );
-}
-
-/** Round ticks that take in every value. */
-function ticksAround(values: number[]): number[] {
-  const [low, high] = [Math.min(...values), Math.max(...values)];
-  const rough = (high - low || 1) / 4;
-  const magnitude = 10 ** Math.floor(Math.log10(rough));
-  const step = magnitude * ([1, 2, 5].find((multiple) => multiple * magnitude >= rough) ?? 10);
-  const first = Math.floor(low / step - 0.1);
-  return Array.from({ length: Math.ceil(high / step + 0.1) - first + 1 }, (_, index) => (first + index) * step);
 }
 
 /** Intervals on one axis, with "no change" and the approved boundary marked. */
@@ -69,7 +59,7 @@ export function IntervalChart({ title, rows, scale, neutral, boundary }: Props):
             domain={[ticks[0]!, ticks.at(-1)!]}
             ticks={ticks}
             tickFormatter={(value: number) => formatValue(value, scale)}
-            tick={TEXT}
+            tick={AXIS_TEXT}
             tickLine={false}
             stroke="var(--color-edge)"
           />
@@ -78,7 +68,7 @@ export function IntervalChart({ title, rows, scale, neutral, boundary }: Props):
             dataKey="label"
             width={116}
             interval={0}
-            tick={{ ...TEXT, fill: "var(--color-ink)" }}
+            tick={{ ...AXIS_TEXT, fill: "var(--color-ink)" }}
             tickLine={false}
             axisLine={false}
           />

@@ -9,9 +9,13 @@ export function describeRules(rules: AttributeRule[], type: "conjunction" | "dis
   );
 }
 
+function percentile(quantile: number): number {
+  return Number((quantile * 100).toFixed(2));
+}
+
 function describeMeasure(metric: MetricContract): string {
   if (metric.type === "ratio") return `the total of “${metric.event}” over the total of “${metric.per}”`;
-  if (metric.type === "quantile") return `the p${Number((metric.quantile * 100).toFixed(2))} of “${metric.event}”`;
+  if (metric.type === "quantile") return `the p${percentile(metric.quantile)} of “${metric.event}”`;
   const [event, over] = [`“${metric.event}”`, metric.above === undefined ? "" : ` above ${formatCount(metric.above)}`];
   if (metric.type === "proportion") return `the share of units with any ${event}${over}`;
   if (metric.type === "mean") return `the ${over ? "number" : "total"} of ${event}${over} for each unit`;
@@ -22,6 +26,18 @@ export function describeMetric(metric: MetricContract): string {
   const within = metric.window ? `, within ${formatDuration(metric.window)} of first exposure` : "";
   const except = metric.exclude.length > 0 ? `, except where ${describeRules(metric.exclude, "disjunction")}` : "";
   return describeMeasure(metric) + within + except;
+}
+
+/** What is done to a metric's values before the arms are compared. Empty if nothing is. */
+function describeAdjustments({ cap, covariate, prePeriod }: Metric): string {
+  const capped = cap ? `, capped at the p${percentile(cap)} of all units` : "";
+  if (!covariate && !prePeriod) return capped;
+  const when = `${prePeriod ? `in the ${formatDuration(prePeriod)} ` : ""}before exposure`;
+  return `${capped}, adjusted for ${covariate ? `“${covariate}”` : "the unit's own value"} ${when}`;
+}
+
+export function describePlannedMetric(metric: Metric): string {
+  return describeMetric(metric) + describeAdjustments(metric);
 }
 
 function describeMargin(metric: Metric): string | null {
@@ -35,30 +51,43 @@ function describeStopping({ traffic, plan }: AbDefinition): string {
   const runtime = plan.minimumRuntime
     ? ` Nothing ships on less than ${formatDuration(plan.minimumRuntime)} of traffic.`
     : "";
-  if (traffic === "imported") return `The data is analysed once, after the stop.${runtime}`;
+  const start = traffic === "imported" ? "the earliest exposure" : "the launch";
+  const period = plan.duration
+    ? ` Outcomes count from a unit's first exposure until ${formatDuration(plan.duration)} after ${start}.`
+    : "";
+  const sequence =
+    plan.stopping === "confidence_sequence"
+      ? " The intervals are a confidence sequence, which holds however often the data is looked at."
+      : "";
+  if (traffic === "imported") return `The data is analysed once, after the stop.${period}${sequence}${runtime}`;
   const looks =
     plan.looks === 1
-      ? "once, at the planned size"
-      : `at ${plan.looks} looks, and an early look stops only on strong evidence`;
-  return `The data is analysed ${looks}.${runtime}${plan.lateness ? ` Events may arrive ${formatDuration(plan.lateness)} late.` : ""}`;
+      ? `once, ${plan.duration ? "at the end" : "at the planned size"}`
+      : `at ${plan.looks} looks, evenly spaced in units, and an early look stops only on strong evidence`;
+  return `The data is analysed ${looks}.${period}${sequence}${runtime}${plan.lateness ? ` Events may arrive ${formatDuration(plan.lateness)} late.` : ""}`;
 }
 
 export function abSentences(definition: AbDefinition): Record<string, string> {
-  const { variants, metrics, plan, ramp, unit } = definition;
+  const { variants, metrics, plan, ramp, layer, unit } = definition;
   const totalWeight = variants.reduce((total, { weight }) => total + weight, 0);
   const arms = variants.map(({ key, weight }) => `${key} (${formatValue(weight / totalWeight, "share")})`);
   const ofRole = (role: Metric["role"], demand: (metric: Metric) => string): string[] =>
     metrics
       .filter((metric) => metric.role === role)
-      .map((metric) => `${nameOf(metric)} ${demand(metric)}. It is ${describeMetric(metric)}.`);
+      .map((metric) => `${nameOf(metric)} ${demand(metric)}. It is ${describePlannedMetric(metric)}.`);
   const improvement = (metric: Metric): string => {
     const least = plan.minimumEffect && formatValue(plan.minimumEffect, scalesOf(metric).effect).replace("+", "");
     return `must clearly ${metric.better === "higher" ? "rise" : "fall"}${least ? `, and ${least} is worth having` : ""}`;
   };
-  const aborts = formatList(metrics.filter(({ abort }) => abort).map(nameOf), "disjunction");
+  const incidentsOf = (metric: Metric): string =>
+    `${nameOf(metric)}${metric.toleratedRatio ? ` (over ${metric.toleratedRatio} times the control's rate)` : ""}`;
+  const aborts = formatList(metrics.filter(({ abort }) => abort).map(incidentsOf), "disjunction");
 
   return {
     Comparison: `Each ${unit} gets ${formatList(arms, "disjunction")}. The first is the control.`,
+    Layer: layer
+      ? `Takes the units from ${formatValue(layer.from, "share")} to ${formatValue(layer.to, "share")} of “${layer.key}”, and shares none with another test there.`
+      : "",
     Ramp: ramp
       .map(({ enrol, hold }) => `${formatValue(enrol, "share")}${hold ? ` for ${formatDuration(hold)}` : ""}`)
       .join(", then "),

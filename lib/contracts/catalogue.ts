@@ -17,5 +17,8 @@ export function expandMetric(
   if (own.type !== undefined && own.type !== contract.type) {
     for (const field of ["per", "quantile", "above"]) delete contract[field];
   }
-  return Object.fromEntries(Object.entries({ ...contract, ...own }).filter(([, value]) => value !== null));
+  // A null pre-period stays, because it turns off a default.
+  return Object.fromEntries(
+    Object.entries({ ...contract, ...own }).filter(([field, value]) => value !== null || field === "prePeriod"),
+  );
 }

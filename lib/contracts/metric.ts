@@ -37,6 +37,16 @@ const roleFields = {
   margin: Positive.optional().describe("The most harm that is acceptable, in the metric's own scale."),
   relativeMargin: Positive.optional().describe("The most harm that is acceptable, as a share of the control's value."),
   abort: z.boolean().default(false).describe("Stops live traffic by itself when the treatment has more incidents."),
+  toleratedRatio: z
+    .number()
+    .min(1)
+    .max(100)
+    .optional()
+    .describe("The multiple of the control's incident rate that an abort rule still accepts. By default, 1."),
+  cap: z.number().min(0.5).lt(1).optional().describe("Caps each unit's total at this quantile of all arms together."),
+  prePeriod: Duration.nullish().describe("Adjusts for each unit's own value over this long before its first exposure."),
+  covariate: Name.optional().describe("An event or column that holds the value to adjust for, from before exposure."),
+  correlation: z.number().gt(-1).lt(1).optional().describe("Between a unit's value and its earlier one, for sizing."),
   baseline: z.number().optional(),
   sd: Positive.optional().describe("The standard deviation between units, for sizing."),
 };
@@ -66,4 +76,16 @@ export const MetricReference = z
 
 export function eventsOf(metric: MetricContract): string[] {
   return metric.type === "ratio" ? [metric.event, metric.per] : [metric.event];
+}
+
+/** Whether the metric is adjusted for something from before exposure. */
+export function isAdjusted({ prePeriod, covariate }: Metric): boolean {
+  return Boolean(prePeriod ?? covariate);
+}
+
+/** Every event that the analysis of these metrics reads. */
+export function eventsReadBy(metrics: Metric[]): string[] {
+  return [
+    ...new Set(metrics.flatMap((metric) => [...eventsOf(metric), ...(metric.covariate ? [metric.covariate] : [])])),
+  ];
 }

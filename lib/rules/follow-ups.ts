@@ -22,7 +22,11 @@ function observedBaseline(record: SealedRecord, attribute?: string, value?: stri
 
 export function gatherMore(record: SealedRecord): Changes {
   if (record.kind === "ab") {
-    const units = Math.max(GROWTH * sum(Object.values(record.units), Number), record.definition.plan.units ?? 0);
+    const { duration, units: planned = 0 } = record.definition.plan;
+    // Long-lived units are all there already, so more data means more time.
+    const longer = duration?.replace(/\d+/, (length) => String(Math.min(9999, GROWTH * Number(length))));
+    if (longer) return [[["plan", "duration"], longer]];
+    const units = Math.max(GROWTH * sum(Object.values(record.units), Number), planned);
     return [[["plan", "units"], units], ...observedBaseline(record)];
   }
   const { review } = record.definition;

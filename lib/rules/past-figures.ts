@@ -14,7 +14,7 @@ export type PastRecord = AbAnalysis & Pick<Provenance, "experiment">;
 /** Two metrics measure the same thing if they agree in all of this, whatever they are called. */
 function measureOf(metric: Metric): string {
   const { quantile, above } = metric as { quantile?: number; above?: number };
-  return JSON.stringify([metric.type, eventsOf(metric), metric.window, metric.exclude, quantile, above]);
+  return JSON.stringify([metric.type, eventsOf(metric), metric.window, metric.exclude, quantile, above, metric.cap]);
 }
 
 export function rounded(value: number): number {
@@ -22,8 +22,8 @@ export function rounded(value: number): number {
 }
 
 /** The spread between units that would give the finding's interval, which serves for every type of metric. */
-function sdOf({ effect, confidence, sums }: EstimatedFinding): number {
-  const se = (effect.upper - effect.lower) / 2 / criticalValue(1 - confidence);
+function sdOf({ effect, confidence, criticalValue: z, sums }: EstimatedFinding): number {
+  const se = (effect.upper - effect.lower) / 2 / (z ?? criticalValue(1 - confidence));
   return se / Math.sqrt(1 / sums.control.units! + 1 / sums.variant.units!);
 }
 
@@ -47,7 +47,8 @@ function* metricSuggestions(
         value: baseline,
       };
     }
-    if (metric.type !== "proportion" && sd > 0 && metric.sd !== sd) {
+    // An adjusted interval shows only the spread that the adjustment left.
+    if (metric.type !== "proportion" && !finding.adjustment && sd > 0 && metric.sd !== sd) {
       const label = `${nameOf(metric)} had a standard deviation of ${formatValue(sd, "number")} in ${experiment}`;
       yield { label, path: ["metrics", index, "sd"], value: sd };
     }
@@ -57,8 +58,8 @@ function* metricSuggestions(
 
 /** From the control arms of sealed records, newest first, that assigned the same unit among the same eligible. */
 export function suggestFigures(definition: AbDefinition, sealed: PastRecord[]): Suggestion[] {
-  const populationOf = ({ unit, eligibility }: AbDefinition): string =>
-    JSON.stringify([unit, eligibility.map((rule) => [rule.attribute, rule.in])]);
+  const populationOf = ({ unit, eligibility, plan }: AbDefinition): string =>
+    JSON.stringify([unit, plan.duration, eligibility.map((rule) => [rule.attribute, rule.in])]);
   const records = sealed.filter((record) => populationOf(record.definition) === populationOf(definition));
   const suggestions = definition.metrics.flatMap((metric, index) =>
     decidingMetrics(definition).includes(metric) ? [...metricSuggestions(definition, metric, index, records)] : [],

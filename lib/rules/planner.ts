@@ -40,20 +40,22 @@ function planAb(definition: AbDefinition): Sized {
   const { plan, metrics } = definition;
   const waitDays = Math.max(...metrics.map(({ window }) => daysOf(window))) + daysOf(plan.lateness);
   const daysFor = (units: number): string => {
-    const days = daysToEnrol(definition, units);
+    const days = plan.duration ? daysOf(plan.duration) : daysToEnrol(definition, units);
     return days === null ? "" : plural(Math.ceil(Math.max(days, daysOf(plan.minimumRuntime)) + waitDays), "day");
   };
   const criteria = decidingMetrics(definition).map((metric) => {
     const sizing = sizeMetric(definition, metric);
-    return { title: nameOf(metric), sizing, note: sizing ? daysFor(sizing.needed) : whatSizingLacks(metric) };
+    if (!sizing) return { title: nameOf(metric), sizing, note: whatSizingLacks(metric) };
+    return { title: nameOf(metric), sizing, note: plan.duration ? "" : daysFor(sizing.needed) };
   });
 
   return {
     size: "units",
     targetPower: plan.power,
-    facts: plan.units
-      ? { Units: formatCount(plan.units), "Until the record": daysFor(plan.units) || "Give units a day" }
-      : {},
+    facts: {
+      ...(plan.units && { Units: formatCount(plan.units) }),
+      ...((plan.units ?? plan.duration) && { "Until the record": daysFor(plan.units ?? 0) || "Give units a day" }),
+    },
     ...curveOf(criteria, plan.units ?? null),
   };
 }

@@ -1,9 +1,11 @@
 import type { AbDefinition } from "@/lib/contracts/ab-definition";
 import { type Definition, type Slice, slicesOf } from "@/lib/contracts/definition";
-import type { Metric } from "@/lib/contracts/metric";
+import { isAdjusted, type Metric } from "@/lib/contracts/metric";
 import { durationMs } from "@/lib/contracts/primitives";
 import { sum } from "@/lib/stats/arithmetic";
+import { upperTail } from "@/lib/stats/distributions";
 import { powerAt, sampleFor, type Signal, signalOfMeans, signalOfProportions } from "@/lib/stats/sample-size";
+import { sequenceBoundary } from "@/lib/stats/sequential";
 
 export function plannedShares({ variants }: AbDefinition): number[] {
   const total = sum(variants, ({ weight }) => weight);
@@ -26,6 +28,12 @@ export function primaryOf({ metrics }: AbDefinition): Metric | undefined {
 
 export function hasMargin(metric: Metric): boolean {
   return metric.margin !== undefined || metric.relativeMargin !== undefined;
+}
+
+/** The α of a single test that is as hard to pass as the plan's last look. */
+export function alphaAtLastLook(definition: AbDefinition): number {
+  const alpha = alphaPerTreatment(definition);
+  return definition.plan.stopping === "confidence_sequence" ? 2 * upperTail(sequenceBoundary(1, alpha)) : alpha;
 }
 
 /** Looking several times costs about this much more sample. */
@@ -53,7 +61,10 @@ function signalOf(definition: AbDefinition, metric: Metric, k: number): Signal |
   const margin = metric.margin ?? (metric.relativeMargin && baseline && Math.abs(metric.relativeMargin * baseline));
   const effect = hasMargin(metric) ? margin : metric.role === "primary" && definition.plan.minimumEffect;
   if (!effect) return null;
-  if (metric.type !== "proportion") return metric.sd ? signalOfMeans(metric.sd, effect, k) : null;
+  if (metric.type !== "proportion") {
+    const explained = metric.type === "mean" && isAdjusted(metric) ? (metric.correlation ?? 0) ** 2 : 0;
+    return metric.sd ? signalOfMeans(metric.sd * Math.sqrt(1 - explained), effect, k) : null;
+  }
   if (baseline === undefined) return null;
 
   // A margin is sized against the harm it must rule out; an effect, towards the gain it must show.
@@ -67,26 +78,36 @@ export function sizeMetric(definition: AbDefinition, metric: Metric): Sizing | n
   const signal = signalOf(definition, metric, control / treatment);
   if (!signal) return null;
 
-  const alpha = alphaPerTreatment(definition);
-  const samplePerUnit = treatment / ((definition.plan.looks ?? 1) > 1 ? SEQUENTIAL_COST : 1);
+  const { looks = 1, stopping } = definition.plan;
+  const alpha = alphaAtLastLook(definition);
+  const samplePerUnit = treatment / (looks > 1 && stopping !== "confidence_sequence" ? SEQUENTIAL_COST : 1);
   const needed = Math.ceil(sampleFor(signal, alpha, definition.plan.power) / samplePerUnit);
   return Number.isSafeInteger(needed)
     ? { needed, powerAt: (units) => powerAt(signal, alpha, units * samplePerUnit) }
     : null;
 }
 
+export function msOf(duration: string | null | undefined): number {
+  return duration ? durationMs(duration) : 0;
+}
+
 export function daysOf(duration: string | undefined): number {
-  return duration ? durationMs(duration) / durationMs("1d") : 0;
+  return msOf(duration) / durationMs("1d");
+}
+
+export function longestWindowMs({ metrics }: AbDefinition): number {
+  return Math.max(...metrics.map(({ window }) => msOf(window)));
 }
 
 /** Days to enrol this many units, through the ramp. Null when the traffic is unknown. */
-export function daysToEnrol({ plan, ramp }: AbDefinition, units: number): number | null {
+export function daysToEnrol({ plan, ramp, layer }: AbDefinition, units: number): number | null {
   if (!plan.unitsPerDay) return null;
+  const perDay = plan.unitsPerDay * (layer && layer.to > layer.from ? layer.to - layer.from : 1);
   let [days, remaining] = [0, units];
   for (const { enrol, hold } of ramp.slice(0, -1)) {
-    const spent = Math.min(daysOf(hold), remaining / (plan.unitsPerDay * enrol));
+    const spent = Math.min(daysOf(hold), remaining / (perDay * enrol));
     days += spent;
-    remaining -= spent * plan.unitsPerDay * enrol;
+    remaining -= spent * perDay * enrol;
   }
-  return days + remaining / (plan.unitsPerDay * (ramp.at(-1)?.enrol ?? 1));
+  return days + remaining / (perDay * (ramp.at(-1)?.enrol ?? 1));
 }

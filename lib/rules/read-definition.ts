@@ -1,21 +1,35 @@
 import { isNode, LineCounter, parseDocument } from "yaml";
+import type { AbDefinition } from "@/lib/contracts/ab-definition";
 import { expandMetric } from "@/lib/contracts/catalogue";
 import { Definition } from "@/lib/contracts/definition";
-import type { MetricContract } from "@/lib/contracts/metric";
+import type { Metric, MetricContract } from "@/lib/contracts/metric";
 import { didYouMean, type Parsed, tryParse } from "@/lib/contracts/parse";
 import type { FieldError } from "@/lib/contracts/refusal";
 import type { Json } from "@/lib/contracts/review";
 import { isObject } from "./json";
 import { primaryOf, sizeMetric } from "./planning";
 
-const LIVE_PLAN = { looks: 4, minimumRuntime: "7d", lateness: "24h" };
+function defaultPlan({ traffic, plan }: AbDefinition): Partial<AbDefinition["plan"]> {
+  if (traffic === "imported") return { looks: 1 };
+  if (plan.duration) return { looks: 1, lateness: "24h" };
+  return { looks: 4, stopping: "group_sequential", minimumRuntime: "7d", lateness: "24h" };
+}
+
+/** A duration takes the place of every window, and sets each unit against as long a stretch of its own past. */
+function overDuration({ window: _, ...metric }: Metric, duration: string): Metric {
+  const isAdjustable = metric.type !== "proportion" && metric.type !== "quantile";
+  return { ...(isAdjustable && { prePeriod: duration }), ...metric };
+}
 
 /** Fills in the defaults that depend on other fields, so that the digest covers them too. */
 function complete(definition: Definition): Definition {
   if (definition.kind !== "ab") return definition;
-  const metrics = definition.metrics.map((metric) => ({ unit: definition.unit, ...metric }));
-  const plan = { ...(definition.traffic === "imported" ? { looks: 1 } : LIVE_PLAN), ...definition.plan };
-  const primary = primaryOf(definition);
+  const plan = { ...defaultPlan(definition), ...definition.plan };
+  const metrics = definition.metrics.map((metric) => ({
+    unit: definition.unit,
+    ...(plan.duration ? overDuration(metric, plan.duration) : metric),
+  }));
+  const primary = plan.duration ? undefined : primaryOf(definition);
   const units = plan.units ?? (primary && sizeMetric({ ...definition, plan }, primary)?.needed);
   return { ...definition, metrics, plan: { ...plan, ...(units && { units }) } };
 }

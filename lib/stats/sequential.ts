@@ -60,5 +60,5 @@ export function spendingBoundaries(information: number[], alpha: number, spendsR
 export function sequenceBoundary(information: number, alpha: number): number {
   const tuning = -2 * Math.log(alpha);
   const u = information * (tuning + Math.log(1 + tuning));
-  return Math.sqrt((1 + 1 / u) * Math.log((1 + u) / alpha ** 2));
+  return Math.min(HIGHEST_BOUNDARY, Math.sqrt((1 + 1 / u) * Math.log((1 + u) / alpha ** 2)));
 }

@@ -6,7 +6,8 @@ import { criticalValue } from "@/lib/stats/distributions";
 import { canCompareFewUnits } from "@/lib/stats/few-units";
 import { compareProportions } from "@/lib/stats/proportions";
 import { readEffect } from "../boundaries";
-import { alphaPerTreatment, baselineOf, hasMargin, narrowestSplit, sizeMetric } from "../planning";
+import { alphaAtLastLook, baselineOf, hasMargin, narrowestSplit, sizeMetric } from "../planning";
+import { checkAdjustments } from "./check-adjustments";
 import { error, type Issues, warning } from "./issues";
 import { grainOf } from "./units";
 
@@ -71,7 +72,7 @@ function* checkMargin(metric: Metric, path: string): Issues {
 /** What to do instead, if the criterion cannot pass even should the treatment be flawless. */
 function remedyIfHopeless(definition: AbDefinition, metric: Metric, treated: number, controls: number): string | null {
   const { unit } = definition;
-  const z = criticalValue(alphaPerTreatment(definition));
+  const z = criticalValue(alphaAtLastLook(definition));
   const isFew = Math.min(treated, controls) < MIN_UNITS;
   const finer = "assign by a finer unit, such as user or session";
 
@@ -132,6 +133,7 @@ function* checkSize(definition: AbDefinition, metric: Metric, path: string, unit
 export function* checkMetric(definition: AbDefinition, metric: Metric, path: string): Issues {
   yield* checkUnit(definition, metric, path);
   yield* checkMargin(metric, path);
+  yield* checkAdjustments(definition, metric, path);
 
   const baseline = baselineOf(definition, metric) ?? 0;
   const effect = metric.role === "primary" ? (definition.plan.minimumEffect ?? 0) : 0;
@@ -162,7 +164,11 @@ export function* checkMetric(definition: AbDefinition, metric: Metric, path: str
       "Use a proportion where lower is better; `above` turns a slow or costly request into an incident.",
     );
   }
-  if (definition.traffic !== "imported" && !metric.window) {
+  if (metric.toleratedRatio !== undefined && !metric.abort) {
+    const why = `${nameOf(metric)} has no abort rule to tolerate anything.`;
+    yield error("ratio-without-abort", `${path}.toleratedRatio`, why, "Set abort: true, or remove toleratedRatio.");
+  }
+  if (definition.traffic !== "imported" && !metric.window && !definition.plan.duration) {
     yield error(
       "no-window",
       `${path}.window`,

@@ -21,6 +21,9 @@ const withMetrics = (...metrics) => abDefinition({ metrics });
 const live = (changes) => abDefinition({ traffic: "assigned", metrics: [primary, pii], ...changes });
 const tenants = (units, ...metrics) => abDefinition({ unit: "tenant", metrics, plan: { units, minimumEffect: 0.1 } });
 const csat = { use: "csat", role: "primary" };
+const spend = { key: "spend", role: "primary", type: "mean", event: "spend", better: "higher", sd: 1 };
+const lasting = (plan) =>
+  live({ metrics: [csat, { ...pii, margin: 0.9 }], plan: { duration: "2w", units: 11, minimumEffect: 0.1, ...plan } });
 const configs = (control, treatment) =>
   abDefinition({
     variants: [
@@ -41,6 +44,8 @@ test.each(
 test.each(
   Object.entries({
     "a protected live test": live(),
+    "eleven tenants for a fortnight": lasting(),
+    "a capped and adjusted mean": withMetrics({ ...spend, cap: 0.99, prePeriod: "14d" }),
     "a rate for each of eleven tenants": tenants(11, csat),
     "a model and its provider changed together": configs({ model: "a", provider: "x" }, { model: "b", provider: "y" }),
     "engagement as a secondary metric": withMetrics(primary, { use: "session_length", role: "secondary" }),
@@ -57,6 +62,21 @@ describe("errors", () => {
     ["one-primary", withMetrics(primary, csat), "has 2"],
     ["unprotected", live({ metrics: [primary] }), "Add a guardrail"],
     ["no-window", live({ metrics: [{ ...primary, window: null }, pii] }), "Give it a window"],
+    ["cap-needs-mean", withMetrics({ ...primary, cap: 0.99 }), "Use type mean"],
+    [
+      "capped-guardrail",
+      withMetrics(primary, { ...spend, role: "guardrail", better: "lower", margin: 1, cap: 0.99 }),
+      "runaway",
+    ],
+    ["not-adjustable", withMetrics({ ...primary, prePeriod: "7d" }), "Use type mean"],
+    ["covariate-is-outcome", withMetrics({ ...spend, covariate: "spend" }), "biases"],
+    ["no-pre-period", live({ metrics: [{ ...spend, window: "1d", covariate: "past" }, pii] }), "how far back"],
+    ["duration-looks", lasting({ looks: 4 }), "one look"],
+    ["runtime-beyond-duration", lasting({ minimumRuntime: "3w" }), "nothing could ship"],
+    ["many-looks", live({ plan: { ...abDefinition().plan, looks: 20 } }), "confidence_sequence"],
+    ["observed-ramp", live({ traffic: "observed", ramp: [{ enrol: 0.5 }] }), "could not run the ramp"],
+    ["unassigned-layer", abDefinition({ layer: { key: "prompts", from: 0, to: 0.5 } }), "traffic: assigned"],
+    ["empty-layer", live({ layer: { key: "prompts", from: 0.5, to: 0.5 } }), "holds no unit"],
     ["ramp", live({ ramp: [{ enrol: 0.5, hold: "1d" }, { enrol: 0.2 }] }), "only grows"],
     ["abort-needs-incidents", live({ metrics: [{ ...primary, abort: true }, pii] }), "lower is better"],
     ["no-margin", withMetrics(primary, { use: "escalation", role: "guardrail" }), "Give it a margin"],
@@ -119,4 +139,13 @@ describe("warnings", () => {
       warnings: [expect.objectContaining({ code, message: expect.stringContaining(fix) })],
     });
   });
+});
+
+test("a covariate shrinks the planned size, and a confidence sequence enlarges it", () => {
+  const unitsOf = (metric, plan) =>
+    readDefinition(JSON.stringify(abDefinition({ metrics: [metric], plan: { minimumEffect: 0.1, ...plan } })), []).value
+      .plan.units;
+  expect(unitsOf({ ...spend, prePeriod: "7d", correlation: 0.6 }) / unitsOf(spend)).toBeCloseTo(0.64, 3);
+  // ((3.0352 + 0.8416) / (1.96 + 0.8416))²
+  expect(unitsOf(spend, { stopping: "confidence_sequence" }) / unitsOf(spend)).toBeCloseTo(1.915, 2);
 });

@@ -1,40 +1,36 @@
 import type { AbDefinition } from "@/lib/contracts/ab-definition";
 import type { Check } from "@/lib/contracts/record-parts";
-import { formatCount, formatValue, plural } from "@/lib/contracts/wording";
+import { formatCount, plural } from "@/lib/contracts/wording";
 import { sum } from "@/lib/stats/arithmetic";
-import type { AbCounts, CheckResult } from "./ab-counts";
-import { loggingGaps, outcomeTiming } from "./outcomes";
-import { sampleRatio } from "./sample-ratio";
+import type { Look } from "../looks";
+import { type AbCounts, type CheckResult, eligibleUnits } from "./ab-counts";
+import { checkExposures } from "./exposures";
+import { loggingGaps } from "./logging-gaps";
+import { duplicates, lateOutcomes, outcomeTiming, staleGuardrails } from "./outcomes";
 import { checkSegments } from "./segment-check";
-import { TOLERATED_SHARE } from "./tallies";
 
-function multipleArms({ units, inSeveralArms }: AbCounts): CheckResult {
-  if (inSeveralArms === 0) return { status: "pass", message: "Every unit saw one arm only." };
-  const total = sum(units, Number) + inSeveralArms;
-  const what = `${formatCount(inSeveralArms)} of ${plural(total, "unit")} (${formatValue(inSeveralArms / total, "share")}) saw several arms`;
-  return inSeveralArms / total > TOLERATED_SHARE
-    ? {
-        status: "fail",
-        message: `${what}. Likely causes: assignment was not sticky, or the unit is not what was randomised.`,
-      }
-    : { status: "warn", message: `${what}, and are left out.` };
-}
-
-function sampleSize({ plan }: AbDefinition, counts: AbCounts): CheckResult {
+function sampleSize({ plan, traffic }: AbDefinition, counts: AbCounts, occasion: Look["occasion"]): CheckResult {
   const units = sum(counts.units, Number);
-  const what = `${plural(units, "unit")} against a planned ${formatCount(plan.units ?? 0)}.`;
-  return units >= (plan.units ?? 0)
-    ? { status: "pass", message: what }
+  const what = `${plural(units, "unit")}${plan.units ? ` against a planned ${formatCount(plan.units)}` : ""}.`;
+  // A live look is timed by the units that took part, before the few faulty ones are left out.
+  const isEnough = (traffic === "imported" ? units : eligibleUnits(counts)) >= (plan.units ?? 0);
+  if (isEnough) return { status: "pass", message: what };
+  return occasion === "interim"
+    ? { status: "pass", message: `${what} The intervals of this interim look are wider to allow for it.` }
     : { status: "warn", message: `${what} A small test that finds an effect tends to overstate it.` };
 }
 
-export function checkAbData(definition: AbDefinition, counts: AbCounts): Check[] {
+export function checkAbData(definition: AbDefinition, counts: AbCounts, occasion: Look["occasion"]): Check[] {
+  const isLive = definition.traffic !== "imported";
+  const isGuarded = definition.metrics.some(({ role }) => role === "guardrail");
   return [
-    { key: "sample_ratio", title: "Sample ratio", ...sampleRatio(definition, counts) },
-    { key: "multiple_arms", title: "One arm for each unit", ...multipleArms(counts) },
+    ...checkExposures(definition, counts),
     { key: "logging_gaps", title: "Gaps in logging", ...loggingGaps(counts) },
     { key: "outcomes", title: "Outcomes and windows", ...outcomeTiming(definition, counts) },
-    { key: "sample_size", title: "Sample size", ...sampleSize(definition, counts) },
+    { key: "duplicates", title: "Duplicates", ...duplicates(counts) },
+    ...(isLive ? [{ key: "late_outcomes", title: "Late outcomes", ...lateOutcomes(definition, counts) }] : []),
+    ...(isGuarded ? [{ key: "stale_guardrails", title: "Guardrails keep reporting", ...staleGuardrails(counts) }] : []),
+    { key: "sample_size", title: "Sample size", ...sampleSize(definition, counts, occasion) },
     ...checkSegments(counts.slices.map((slice) => ({ ...slice, size: sum(slice.units, Number) }))),
   ];
 }

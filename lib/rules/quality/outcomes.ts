@@ -1,38 +1,32 @@
 import type { AbDefinition } from "@/lib/contracts/ab-definition";
-import { eventsOf } from "@/lib/contracts/metric";
-import { formatList, plural } from "@/lib/contracts/wording";
+import { eventsOf, isAdjusted } from "@/lib/contracts/metric";
+import { durationMs } from "@/lib/contracts/primitives";
+import { formatCount, formatDuration, formatTime, plural } from "@/lib/contracts/wording";
 import { sum } from "@/lib/stats/arithmetic";
-import { type AbCounts, byDay, type CheckResult } from "./ab-counts";
+import { type AbCounts, type CheckResult, warnOf } from "./ab-counts";
 import { TOLERATED_SHARE } from "./tallies";
 
-/** A day on which exposures go on while outcomes all but vanish is an outage in logging, not behaviour. */
-export function loggingGaps(counts: AbCounts): CheckResult {
-  const outcomes = new Map<string, number>();
-  for (const { day, count } of counts.outcomes) if (day) outcomes.set(day, (outcomes.get(day) ?? 0) + count);
-  const [firstDay] = [...outcomes.keys()].sort();
-  if (!firstDay) return { status: "pass", message: "The outcomes carry no times, so gaps cannot be seen." };
+/** A silence in which this many units should have had the event is no matter of chance. */
+const TELLING_SILENCE = 20;
 
-  const days = [...byDay(counts)].map(([day, units]) => ({
-    day,
-    exposed: sum(units, Number),
-    outcomes: outcomes.get(day) ?? 0,
-  }));
-  // The upper quartile of the days with outcomes, so that a long outage does not pass for the usual state.
-  const rates = days
-    .map((day) => day.outcomes / day.exposed)
-    .filter(Boolean)
-    .sort((first, second) => first - second);
-  const usualRate = rates[Math.floor(rates.length * 0.75)] ?? 0;
-  const gaps = days.filter((day) => day.exposed * usualRate >= 50 && day.outcomes < 0.05 * day.exposed * usualRate);
-  if (gaps.length === 0) return { status: "pass", message: "No day with many exposures lacks outcomes." };
+/** Guardrail events that stopped coming while exposures went on, each with the reason. */
+function staleEvents({ silences, coverage }: AbCounts): Map<string, string> {
+  const stale = silences.filter(({ event, unitsBefore, unitsSince }) => {
+    const covered = sum(coverage, (row) => (row.event === event ? row.units : 0));
+    return unitsSince * covered >= TELLING_SILENCE * Math.max(1, unitsBefore);
+  });
+  return new Map(
+    stale.map(({ event, since, unitsSince }) => [
+      event,
+      `No row gives ${event} after ${formatTime(since)}, though ${plural(unitsSince, "more unit")} were exposed, so nothing is estimated from it.`,
+    ]),
+  );
+}
 
-  const what = `On ${formatList(gaps.slice(0, 5).map(({ day }) => day))} exposures went on and outcomes all but vanished.`;
-  return gaps.every(({ day }) => day < firstDay)
-    ? {
-        status: "warn",
-        message: `${what} That is before the first outcome, so it may only be that outcomes take time.`,
-      }
-    : { status: "fail", message: `${what} Likely causes: an outage in logging, or a file that is missing.` };
+export function staleGuardrails(counts: AbCounts): CheckResult {
+  const reasons = [...staleEvents(counts).values()];
+  const causes = "Likely causes: its logging or its classifier stopped, or a file ends early.";
+  return warnOf([...reasons, reasons.length > 0 && causes], "No guardrail's events stopped while exposures went on.");
 }
 
 /**
@@ -40,7 +34,7 @@ export function loggingGaps(counts: AbCounts): CheckResult {
  * for every unit of one arm and not of another, would otherwise read as an absence of incidents.
  */
 export function unreliableEvents({ metrics, variants }: AbDefinition, counts: AbCounts): Map<string, string> {
-  const reasons = new Map<string, string>();
+  const reasons = staleEvents(counts);
   for (const event of metrics.flatMap(eventsOf)) {
     const rows = counts.coverage.filter((row) => row.event === event);
     const shares = counts.units.map((units, arm) => (rows.find((row) => row.arm === arm)?.units ?? 0) / (units || 1));
@@ -66,18 +60,83 @@ export function unreliableEvents({ metrics, variants }: AbDefinition, counts: Ab
   return reasons;
 }
 
+function outcomesIn({ outcomes }: AbCounts, wanted: AbCounts["outcomes"][number]["state"]): number {
+  return sum(outcomes, ({ state, count }) => (state === wanted ? count : 0));
+}
+
+/** Outcomes that joined to no exposure, or came before it. A live stream has both as a matter of course. */
+function strayOutcomes({ traffic }: AbDefinition, counts: AbCounts): (string | false)[] {
+  const [counted, early, unexposed] = [
+    outcomesIn(counts, "counted"),
+    outcomesIn(counts, "early"),
+    outcomesIn(counts, "unexposed"),
+  ];
+  const justBefore = sum(counts.outcomes, (row) => row.justBefore);
+  const isLive = traffic !== "imported";
+  const tooLate = "Likely causes: the exposure is logged after the variant has acted, or clocks or time zones differ.";
+  return [
+    !isLive &&
+      early > 0 &&
+      `${plural(early, "outcome")} came before the unit's first exposure and did not count. ${tooLate}`,
+    isLive &&
+      justBefore > TOLERATED_SHARE * counted &&
+      `${plural(justBefore, "outcome")} came in the minute before the unit's first exposure and did not count. ${tooLate}`,
+    (isLive ? unexposed > 0 && counted === 0 : unexposed > TOLERATED_SHARE * counted) &&
+      `${plural(unexposed, "outcome")} came from units with no exposure. Likely causes: the two spell ids differently, exposures were lost, or the outcomes cover more units than the test.`,
+  ];
+}
+
+/** Files may end before a plan's duration does, which live traffic cannot without a stop. */
+function shortPeriod({ plan, traffic }: AbDefinition, { outcomes, earliestExposure }: AbCounts): string | false {
+  if (!plan.duration || traffic !== "imported") return false;
+  const lastDay = outcomes
+    .flatMap(({ day }) => day ?? [])
+    .sort()
+    .at(-1);
+  if (!earliestExposure || !lastDay) return "The rows carry no times, so the plan's duration could not be applied.";
+  const endsEarly = Date.parse(lastDay) + 2 * durationMs("1d") < earliestExposure.getTime() + durationMs(plan.duration);
+  return endsEarly && `The outcomes end on ${lastDay}, before the plan's ${formatDuration(plan.duration)} are over.`;
+}
+
 export function outcomeTiming(definition: AbDefinition, counts: AbCounts): CheckResult {
-  const early = sum(counts.outcomes, ({ state, count }) => (state === "early" ? count : 0));
-  const hasWindow = definition.metrics.some(({ window }) => window);
+  const { metrics } = definition;
+  const stale = staleEvents(counts);
+  const refused = counts.refusedOutcomes;
   const problems = [
-    ...unreliableEvents(definition, counts).values(),
-    early > 0 && `${plural(early, "outcome")} came before the unit's first exposure and did not count.`,
-    hasWindow &&
+    ...[...unreliableEvents(definition, counts)].map(([event, reason]) => !stale.has(event) && reason),
+    ...strayOutcomes(definition, counts),
+    refused.count > 0 &&
+      `${plural(refused.count, "outcome was", "outcomes were")} rejected. Most often: ${refused.reason}`,
+    metrics.some(isAdjusted) &&
+      outcomesIn(counts, "prior") === 0 &&
+      "The plan adjusts for values from before exposure, and there are none, so nothing was adjusted.",
+    metrics.some(({ window }) => window) &&
       counts.untimed > 0 &&
       `No window could be applied to ${plural(counts.untimed, "unit")} without an exposure time.`,
+    shortPeriod(definition, counts),
     counts.interrupted > 0 && `The stop cut short the window of ${plural(counts.interrupted, "unit")}.`,
-  ].filter(Boolean);
-  return problems.length > 0
-    ? { status: "warn", message: problems.join(" ") }
-    : { status: "pass", message: "Every metric has outcomes, and none came before its exposure." };
+  ];
+  return warnOf(problems, "Every metric has outcomes, and they join to their exposures.");
+}
+
+export function duplicates({ twins: { count, among } }: AbCounts): CheckResult {
+  return warnOf(
+    [
+      count > TOLERATED_SHARE * among &&
+        `${formatCount(count)} of ${plural(among, "outcome")} repeat another's unit, name, time and value, and each was counted. Likely causes: a retry takes a new id, two services log one event, or the times are coarse.`,
+    ],
+    "Events that were sent again count once, and there is no sign of double logging.",
+  );
+}
+
+export function lateOutcomes({ plan }: AbDefinition, { outcomes }: AbCounts): CheckResult {
+  const overdue = sum(outcomes, (row) => (row.state === "counted" ? row.overdue : 0));
+  const allowance = formatDuration(plan.lateness!);
+  return warnOf(
+    [
+      overdue > 0 &&
+        `${plural(overdue, "outcome")} arrived over ${allowance} late. They count, but others as late may have missed this look. Likely causes: a backfill, or a pipeline slower than plan.lateness.`,
+    ],
+    `Every outcome arrived within ${allowance}.`,
+  );
 }

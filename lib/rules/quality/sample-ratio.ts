@@ -3,14 +3,14 @@ import { formatList } from "@/lib/contracts/wording";
 import { sum } from "@/lib/stats/arithmetic";
 import { isMismatch, isSuspect } from "@/lib/stats/sample-ratio";
 import { plannedShares } from "../planning";
-import { type AbCounts, byDay, type CheckResult, plus } from "./ab-counts";
+import { byDay, type CheckResult, type ExposureCounts, plus } from "./ab-counts";
 
 function describeSplit(counts: number[]): string {
   const total = sum(counts, Number) || 1;
   return counts.map((count) => `${((100 * count) / total).toFixed(1)}%`).join(" / ");
 }
 
-export function sampleRatio(definition: AbDefinition, counts: AbCounts): CheckResult {
+export function sampleRatio(definition: AbDefinition, counts: ExposureCounts): CheckResult {
   const shares = plannedShares(definition);
   const against = `against a planned ${describeSplit(shares)}`;
   const causes =

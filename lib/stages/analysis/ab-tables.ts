@@ -1,9 +1,12 @@
 import type { AbDefinition } from "@/lib/contracts/ab-definition";
 import { slicesOf } from "@/lib/contracts/definition";
 import { eventsOf, type Metric } from "@/lib/contracts/metric";
-import { durationMs } from "@/lib/contracts/primitives";
 import type { Transaction } from "@/lib/platform/database";
-import type { Source } from "./aggregates";
+import { msOf } from "@/lib/rules/planning";
+import type { AbSources } from "./ab-sources";
+import { derive, query, type Source } from "./aggregates";
+
+const FOREVER_MS = Number.MAX_SAFE_INTEGER;
 
 /** SQL that is true when a unit's attributes meet, or fail, any of the rules in a parameter. */
 export function anyRule(parameter: string, outcome: "holds" | "fails"): string {
@@ -13,53 +16,79 @@ export function anyRule(parameter: string, outcome: "holds" | "fails"): string {
   ))`;
 }
 
-/**
- * Builds two tables that last for the transaction.
- * `unit`: one row a unit, as of its first exposure. `arm` is null unless its `state` is 'analysed'.
- * `event`: each outcome, with how long after its unit's first exposure it came (null when either time is unknown).
- */
-export async function buildAbTables(tx: Transaction, versionId: string, definition: AbDefinition): Promise<void> {
-  const variants = definition.variants.map(({ key }) => key);
-  const inSlice = slicesOf(definition).map(({ attribute, value }) => ({ [attribute]: value }));
+async function buildTable(tx: Transaction, name: string, { sql, values }: Source): Promise<void> {
+  await query(tx, { sql: `CREATE TEMPORARY TABLE ${name} ON COMMIT DROP AS ${sql}`, values });
+  await tx.$executeRawUnsafe(`ANALYZE ${name}`);
+}
 
+/** For the transaction, `unit`: one row a unit, as of its first exposure. `arm` is null unless it is 'analysed'. */
+export function buildUnitTable(tx: Transaction, definition: AbDefinition, sources: AbSources): Promise<void> {
+  const parameters = {
+    variants: definition.variants.map(({ key }) => key),
+    inSlice: JSON.stringify(slicesOf(definition).map(({ attribute, value }) => ({ [attribute]: value }))),
+    eligibility: JSON.stringify(definition.eligibility),
+    cutoff: sources.cutoff,
+  };
   // Exposures at the same time are ordered by content, so that the order of a file cannot change a result.
-  await tx.$executeRawUnsafe(
-    `CREATE TEMPORARY TABLE unit ON COMMIT DROP AS
-     SELECT unit, exposed_at, attributes, state,
-       CASE WHEN state = 'analysed' THEN array_position($2::text[], variant) - 1 END AS arm,
-       ARRAY[0] || ARRAY(
-         SELECT number::int FROM jsonb_array_elements($3::jsonb) WITH ORDINALITY AS slice (test, number) WHERE attributes @> test
-       ) AS slices
-     FROM (
-       SELECT DISTINCT ON (unit) unit, variant, time AS exposed_at, attributes,
-         CASE WHEN ${anyRule("$4", "fails")} THEN 'ineligible'
-           WHEN min(variant) OVER same_unit <> max(variant) OVER same_unit THEN 'several_arms' ELSE 'analysed' END AS state
-       FROM active_exposure WHERE version_id = $1::uuid
-       WINDOW same_unit AS (PARTITION BY unit)
-       ORDER BY unit, time, attributes DESC
-     ) first_exposure`,
-    versionId,
-    variants,
-    JSON.stringify(inSlice),
-    JSON.stringify(definition.eligibility),
+  const units = derive(
+    sources.exposures,
+    parameters,
+    (exposures, { variants, inSlice, eligibility, cutoff }) => `
+      SELECT unit, exposed_at, attributes, state,
+        CASE WHEN state = 'analysed' THEN array_position(${variants}::text[], variant) - 1 END AS arm,
+        ARRAY[0] || ARRAY(
+          SELECT number::int FROM jsonb_array_elements(${inSlice}::jsonb) WITH ORDINALITY AS slice (test, number)
+          WHERE attributes @> test
+        ) AS slices
+      FROM (
+        SELECT DISTINCT ON (unit) unit, variant, time AS exposed_at, attributes,
+          CASE WHEN time > ${cutoff}::timestamptz THEN 'after_cutoff'
+            WHEN ${anyRule(eligibility, "fails")} THEN 'ineligible'
+            WHEN min(variant) OVER same_unit <> max(variant) OVER same_unit THEN 'several_arms'
+            WHEN off_hash THEN 'off_hash' ELSE 'analysed' END AS state
+        FROM ${exposures}
+        WINDOW same_unit AS (PARTITION BY unit)
+        ORDER BY unit, time, attributes DESC
+      ) first_exposure`,
   );
-  await tx.$executeRaw`ANALYZE unit`;
+  return buildTable(tx, "unit", units);
+}
 
-  await tx.$executeRaw`
-    CREATE TEMPORARY TABLE event ON COMMIT DROP AS
-    SELECT unit, name, value, time, state, arm, date_part('epoch', time - exposed_at) * 1000 AS delay_ms
-    FROM active_outcome LEFT JOIN unit USING (unit) WHERE version_id = ${versionId}::uuid`;
-  await tx.$executeRaw`ANALYZE event`;
+/** Then `event`: each outcome, with how long after its unit's first exposure it came (null if a time is unknown). */
+export function buildEventTable(tx: Transaction, { outcomes, periodEnd }: AbSources): Promise<void> {
+  const events = derive(
+    outcomes,
+    { end: periodEnd },
+    (from, { end }) => `
+      SELECT unit, name, value, time, is_overdue, state, arm,
+        CASE WHEN time > ${end}::timestamptz THEN 'Infinity' ELSE date_part('epoch', time - exposed_at) * 1000 END AS delay_ms
+      FROM ${from} LEFT JOIN unit USING (unit)`,
+  );
+  return buildTable(tx, "event", events);
 }
 
 function windowMs({ window }: Metric): number {
-  return window ? durationMs(window) : Number.MAX_SAFE_INTEGER;
+  return msOf(window) || FOREVER_MS;
 }
 
-/** For each event that some metric uses, the longest window in which it counts. */
-export function longestWindows({ metrics }: AbDefinition): Record<string, number> {
-  const byLength = metrics.toSorted((first, second) => windowMs(first) - windowMs(second));
-  return Object.fromEntries(byLength.flatMap((metric) => eventsOf(metric).map((name) => [name, windowMs(metric)])));
+/** How long before first exposure a metric reads its earlier value. Null if it reads none. */
+function prePeriodMs({ prePeriod, covariate }: Metric): number | null {
+  return msOf(prePeriod) || (covariate ? FOREVER_MS : null);
+}
+
+/** As JSON, for each event that some metric reads, the longest that any does so after and before first exposure. */
+export function eventUses({ metrics }: AbDefinition): string {
+  const uses = new Map<string, { name: string; window_ms: number; before_ms: number }>();
+  const use = (name: string, after: number, before: number): void => {
+    const { window_ms = 0, before_ms = 0 } = uses.get(name) ?? {};
+    uses.set(name, { name, window_ms: Math.max(window_ms, after), before_ms: Math.max(before_ms, before) });
+  };
+  for (const metric of metrics) {
+    const before = prePeriodMs(metric) ?? 0;
+    for (const name of eventsOf(metric)) use(name, windowMs(metric), metric.covariate ? 0 : before);
+    if (metric.covariate) use(metric.covariate, 0, before);
+  }
+  return JSON.stringify([...uses.values()]);
 }
 
 const IN_WINDOW = "(delay_ms IS NULL OR delay_ms >= 0 AND delay_ms < $1::float8)";
@@ -74,16 +103,35 @@ const REDUCTIONS = {
   ratio: { y: `sum(${VALUE}) FILTER (WHERE name = $3)`, d: "sum(value) FILTER (WHERE name = $4)", dWithoutEvents: 0 },
 };
 
-export function unitValues(metric: Exclude<Metric, { type: "quantile" }>): Source {
+export type RatioMetric = Exclude<Metric, { type: "quantile" }>;
+
+/** (slice, arm, y, d, x), one row a unit and slice. `x` is the unit's value from before exposure, or null. */
+export function unitValues(metric: RatioMetric): Source {
   const { y, d, dWithoutEvents } = REDUCTIONS[metric.type];
+  const reduced = (when: string): string => `
+    SELECT unit, slices, arm, coalesce(y, 0)::float8 AS y, coalesce(d, ${dWithoutEvents})::float8 AS d
+    FROM unit LEFT JOIN (
+      SELECT unit, ${y} AS y, ${d} AS d FROM event WHERE name IN ($3, $4) AND ${when} GROUP BY unit
+    ) reduced USING (unit) WHERE ${INCLUDED}`;
   const above = metric.type === "ratio" ? undefined : metric.above;
+  const values = [
+    windowMs(metric),
+    JSON.stringify(metric.exclude),
+    metric.event,
+    eventsOf(metric).at(-1),
+    above ?? null,
+  ];
+  const select = `SELECT unnest(slices) AS slice, arm, y, d, x FROM (${reduced(IN_WINDOW)}) after_exposure`;
+
+  const beforeMs = prePeriodMs(metric);
+  if (beforeMs === null) return { sql: `${select}, (SELECT NULL::float8 AS x) nothing`, values };
+  // A covariate in a file's row carries the time of that row's exposure, or none.
+  const before = metric.covariate
+    ? "SELECT unit, avg(value) AS x FROM event WHERE name = $7 AND coalesce(delay_ms, 0) BETWEEN -$6::float8 AND 0 GROUP BY unit"
+    : `SELECT unit, y / nullif(d, 0) AS x FROM (${reduced("delay_ms < 0 AND delay_ms >= -$6::float8")}) totals`;
   return {
-    sql: `
-      SELECT unnest(slices) AS slice, arm, coalesce(y, 0)::float8 AS y, coalesce(d, ${dWithoutEvents})::float8 AS d
-      FROM unit LEFT JOIN (
-        SELECT unit, ${y} AS y, ${d} AS d FROM event WHERE name IN ($3, $4) AND ${IN_WINDOW} GROUP BY unit
-      ) reduced USING (unit) WHERE ${INCLUDED}`,
-    values: [windowMs(metric), JSON.stringify(metric.exclude), metric.event, eventsOf(metric).at(-1), above ?? null],
+    sql: `${select} LEFT JOIN (${before}) before_exposure USING (unit)`,
+    values: [...values, beforeMs, ...(metric.covariate ? [metric.covariate] : [])],
   };
 }
 

@@ -6,6 +6,23 @@ import type { RatioSums } from "@/lib/stats/ratios";
 /** A query and its parameters. Names and values from a definition are only ever parameters. */
 export type Source = { sql: string; values?: unknown[] };
 
+/** A query over `source`. `write` is given the source as a table, and a placeholder for each further parameter. */
+export function derive<Name extends string>(
+  { sql, values = [] }: Source,
+  parameters: Record<Name, unknown>,
+  write: (from: string, placeholders: Record<Name, string>) => string,
+): Source {
+  const placeholders = Object.keys(parameters).map((name, index) => [name, `$${values.length + index + 1}`]);
+  return {
+    sql: write(`(${sql}) source`, Object.fromEntries(placeholders) as Record<Name, string>),
+    values: [...values, ...Object.values<unknown>(parameters)],
+  };
+}
+
+export function query<Row>(tx: Transaction, { sql, values = [] }: Source): Promise<Row[]> {
+  return tx.$queryRawUnsafe<Row[]>(sql, ...values);
+}
+
 /** One arm within one slice. Slice 0 is everyone. */
 export type Cell = { slice: number; arm: number };
 
@@ -44,16 +61,6 @@ export async function sumRatios(
     ...values,
   );
   return rows.map(({ slice, arm, ...sums }) => ({ slice, arm, sums }));
-}
-
-/** Each unit's own ratio in one cell, in order. */
-export async function listRatios(
-  tx: Transaction,
-  { sql, values = [] }: Source,
-  { slice, arm }: Cell,
-): Promise<number[]> {
-  const query = `SELECT y / d AS ratio FROM (${sql}) source WHERE slice = ${slice} AND arm = ${arm} AND d > 0 ORDER BY 1`;
-  return (await tx.$queryRawUnsafe<{ ratio: number }[]>(query, ...values)).map(({ ratio }) => ratio);
 }
 
 export type QuantileCell = Cell & { sums: TailSums; interval: Interval | null };

@@ -103,6 +103,27 @@ describe("the recommendation", () => {
     expect(record.recommendation.action).toBe(action);
   });
 
+  test("ships without a harmed segment that was approved as routable", async () => {
+    const rows = unitRows(1000, undefined, (i, variant) =>
+      i < 100 ? { tier: "free", resolved: variant === "control" } : { tier: "pro" },
+    );
+    const segments = [{ attribute: "tier", values: ["free", "pro"], routable: true }];
+    expect((await analyse(abDefinition({ segments }), rows)).recommendation).toMatchObject({
+      action: "ship",
+      summary: expect.stringContaining("Leave out tier = free"),
+      excluded: [{ attribute: "tier", value: "free" }],
+    });
+  });
+
+  test.each([
+    [0.1, []],
+    [0.3, [expect.stringContaining("clearly under the minimum effect of 30 pts")]],
+    [0.03, [expect.stringContaining("probably overstated")]],
+  ])("of a 20-point gain against a minimum effect of %s notes %j", async (minimumEffect, notes) => {
+    const record = await analyse(abDefinition({ plan: { units: 800, minimumEffect } }), unitRows(400));
+    expect([record.recommendation.action, record.notes]).toEqual(["ship", notes]);
+  });
+
   test("is reject when even the best case is under the minimum effect, and ship when only “not worse” was asked", async () => {
     const rows = unitRows(1000, { control: 0.5, treatment: 0.5 });
     expect((await analyse(abDefinition(), rows)).recommendation.action).toBe("reject");
@@ -163,6 +184,56 @@ describe("the quality checks", () => {
       status: "fail",
       message: expect.stringContaining("2026-03-12"),
     });
+  });
+});
+
+describe("faults in logging", () => {
+  const [resolved] = abDefinition().metrics;
+  const timeOf = (i) => `2026-03-1${i % 10}T12:00:00Z`;
+
+  test("a guardrail whose events stop while exposures go on cannot pass", async () => {
+    const guardrail = metric({ role: "guardrail", type: "proportion", better: "lower", margin: 0.1 });
+    const rows = unitRows(400, undefined, (i) => ({ time: timeOf(i), y: i % 10 < 5 ? 0 : null }));
+    const record = await analyse(abDefinition({ metrics: [resolved, guardrail] }), rows);
+    expect(checkOf(record, "stale_guardrails").message).toContain("after Mar 14, 2026, 12:00 UTC");
+    expect([record.findings[1].status, record.recommendation.action]).toEqual(["insufficient_data", "gather_more"]);
+  });
+
+  test("double logging, strangers' outcomes and missing attributes each warn with a likely cause", async () => {
+    const rows = unitRows(50, undefined, (i) => ({ time: timeOf(0), y: null, tier: i < 45 ? "pro" : null }));
+    const events = [...rows, ...rows.slice(0, 7), ...times(9, (i) => ({ unit: `stranger-${i}` }))].map(
+      ({ unit }, id) => ({ id, unit, name: "y", value: 1 + (unit.length % 2), time: timeOf(1) }),
+    );
+    const segments = [{ attribute: "tier", values: ["pro"] }];
+    const record = await analyse({ ...measuring(metric({ type: "mean" })), segments }, rows, [
+      events,
+      { as: "outcomes", append: true },
+    ]);
+    expect(["duplicates", "outcomes", "missing_fields"].map((key) => checkOf(record, key))).toMatchObject(
+      [
+        /^7 of 107 outcomes repeat.*Likely/,
+        /^9 outcomes came from units with no.*Likely/,
+        /^10 units have no tier.*Likely/,
+      ].map((pattern) => ({ status: "warn", message: expect.stringMatching(pattern) })),
+    );
+  });
+
+  test("returning units, whose outcomes go on while new exposures dwindle, are no outage", async () => {
+    const rows = unitRows(500, undefined, (i) => ({ time: timeOf(i < 9 ? i + 1 : 0) }));
+    const events = times(4500, (i) => ({ unit: rows[i % 1000].unit, name: "resolved", time: timeOf(1 + (i % 9)) }));
+    expect(
+      checkOf(await analyse(abDefinition(), rows, [events, { as: "outcomes", append: true }]), "logging_gaps").status,
+    ).toBe("pass");
+  });
+});
+
+test("a split that is sound overall and far off on one day is reported", async () => {
+  const rows = unitRows(1000, undefined, (i, variant) => ({
+    time: `2026-03-1${i < 950 ? 0 : variant === "control" ? 1 : 2}T12:00:00Z`,
+  }));
+  expect(checkOf(await analyse(abDefinition(), rows), "sample_ratio")).toMatchObject({
+    status: "warn",
+    message: expect.stringContaining("2026-03-11 (100.0% / 0.0%)"),
   });
 });
 

@@ -1,48 +1,101 @@
-import type { AbDefinition } from "@/lib/contracts/ab-definition";
-import type { AbAnalysis } from "@/lib/contracts/ab-record";
+import type { AbAnalysis, AbortReading, TakenLook } from "@/lib/contracts/ab-record";
+import { durationMs } from "@/lib/contracts/primitives";
 import type { Transaction } from "@/lib/platform/database";
+import { noteEffects } from "@/lib/rules/effect-notes";
+import { endingOf, looksAhead, scorePrimary } from "@/lib/rules/look-history";
+import { boundariesOf, type Look } from "@/lib/rules/looks";
+import { alphaPerTreatment, msOf, plannedShares } from "@/lib/rules/planning";
 import { checkAbData } from "@/lib/rules/quality/ab-checks";
-import { tallyAb } from "@/lib/rules/quality/ab-counts";
+import { exposureSpanMs, tallyAb } from "@/lib/rules/quality/ab-counts";
 import { unreliableEvents } from "@/lib/rules/quality/outcomes";
-import { plannedShares } from "@/lib/rules/planning";
 import { recommendAb } from "@/lib/rules/recommend-ab";
 import { sum } from "@/lib/stats/arithmetic";
-import { countAb } from "./ab-counts";
+import { countExposures, countOutcomes } from "./ab-counts";
 import { findEffects } from "./ab-findings";
-import { buildAbTables } from "./ab-tables";
+import { type AbVersion, sourcesOf } from "./ab-sources";
+import { buildEventTable, buildUnitTable } from "./ab-tables";
 
-export async function analyseAb(
+/** A look, with what came before it. */
+export type AbLook = Look & { earlier: TakenLook[]; aborts: AbortReading[] };
+
+/** Clocks differ, so an exposure this shortly before the launch does not show that the data came before the plan. */
+const CLOCK_SKEW_MS = 300_000;
+
+/** The one look of imported traffic. */
+export function analyseAb(
   tx: Transaction,
-  versionId: string,
-  definition: AbDefinition,
+  id: string,
+  definition: AbVersion["definition"],
   stoppedAt: Date,
 ): Promise<AbAnalysis> {
-  await buildAbTables(tx, versionId, definition);
-  const counts = await countAb(tx, definition, stoppedAt);
-  const checks = checkAbData(definition, counts);
+  const look = { number: 1, cutoff: stoppedAt, receivedBy: stoppedAt, earlier: [], aborts: [] };
+  return analyseLook(tx, { id, definition, launchedAt: stoppedAt }, { ...look, occasion: "last" });
+}
+
+export async function analyseLook(
+  tx: Transaction,
+  version: AbVersion,
+  look: AbLook,
+): Promise<AbAnalysis & { retrospective: boolean }> {
+  const { definition, launchedAt } = version;
+  const { plan, variants, traffic } = definition;
+  const { number, cutoff, receivedBy, occasion, earlier, aborts } = look;
+
+  const sources = await sourcesOf(tx, version, look);
+  await buildUnitTable(tx, definition, sources);
+  await buildEventTable(tx, sources);
+  const counts = {
+    ...(await countExposures(tx, version, receivedBy)),
+    ...(await countOutcomes(tx, version, receivedBy)),
+  };
+  const checks = checkAbData(definition, counts, occasion);
+
+  const units = sum(counts.units, Number);
+  const spanMs = exposureSpanMs(counts);
+  const runtimeMs = traffic === "imported" ? spanMs : Math.max(0, cutoff.getTime() - launchedAt.getTime());
+  const elapsed = occasion === "last" ? 1 : (runtimeMs ?? 0) / msOf(plan.duration);
+  const information = plan.duration ? Math.min(1, elapsed) : units / plan.units!;
+  const boundaryFor = (alpha: number): number =>
+    boundariesOf(definition, [...earlier.map((each) => each.information), information], alpha, occasion === "last").at(
+      -1,
+    )!;
+
   const findings = await findEffects(tx, definition, {
     withhold: checks.some(({ status }) => status === "fail"),
     unreliable: unreliableEvents(definition, counts),
+    boundaryFor,
   });
-  const { recommendation, actions } = recommendAb(definition, checks, findings, counts.exposureDays);
+  const { recommendation, actions } = recommendAb(definition, { checks, findings, aborts, occasion, runtimeMs });
+  const { action } = recommendation;
+  const ending = endingOf(look, action);
+  const boundary = boundaryFor(alphaPerTreatment(definition));
+  const primary = scorePrimary(definition, findings, boundary);
+  const looks = [...earlier, { number, cutoff: cutoff.toISOString(), units, information, boundary, action, primary }];
 
-  const named = (units: number[]): Record<string, number> =>
-    Object.fromEntries(definition.variants.map(({ key }, arm) => [key, units[arm]!]));
+  const named = (byArm: number[]): Record<string, number> =>
+    Object.fromEntries(variants.map(({ key }, arm) => [key, byArm[arm]!]));
   return {
     kind: "ab",
     definition,
+    retrospective:
+      traffic === "imported" || Number(counts.earliestExposure ?? Infinity) < launchedAt.getTime() - CLOCK_SKEW_MS,
     checks,
     recommendation,
     tallies: tallyAb(counts),
     units: named(counts.units),
-    exposureDays: counts.exposureDays,
-    arms: definition.variants.map(({ key }, arm) => ({
+    exposureDays: spanMs === null ? null : spanMs / durationMs("1d"),
+    arms: variants.map(({ key }, arm) => ({
       variant: key,
-      share: counts.units[arm]! / (sum(counts.units, Number) || 1),
+      share: counts.units[arm]! / (units || 1),
       plannedShare: plannedShares(definition)[arm]!,
       action: actions.get(key) ?? null,
     })),
     segments: counts.slices.map((slice) => ({ ...slice, units: named(slice.units) })),
     findings,
+    ending,
+    notes: noteEffects(definition, findings, ending),
+    looks,
+    looksAhead: occasion === "interim" ? looksAhead(definition, looks) : [],
+    aborts,
   };
 }

@@ -1,5 +1,5 @@
 import type { AbDefinition } from "@/lib/contracts/ab-definition";
-import { eventsOf, type Metric } from "@/lib/contracts/metric";
+import { eventsReadBy, type Metric } from "@/lib/contracts/metric";
 import { plural } from "@/lib/contracts/wording";
 import type { Row } from "./files/row";
 import { attributeReader, type RowReader, strangers, TIME_LOOKALIKES } from "./row-reader";
@@ -9,7 +9,7 @@ function valueReader({ metrics }: AbDefinition): (row: Row, name: string) => num
   const isMeasured = (metric: Metric): boolean =>
     metric.type === "average" || metric.type === "quantile" || "above" in metric;
   const hasValues = new Map(metrics.filter(isMeasured).map(({ event }) => [event, true]));
-  const used = new Set(metrics.flatMap(eventsOf));
+  const used = new Set(eventsReadBy(metrics));
 
   return (row, name) => {
     const value = row.number("value");
@@ -31,7 +31,7 @@ function valueReader({ metrics }: AbDefinition): (row: Row, name: string) => num
 
 export function abReaders(definition: AbDefinition): Record<"units" | "exposures" | "outcomes", RowReader> {
   const variants = definition.variants.map(({ key }) => key);
-  const events = [...new Set(definition.metrics.flatMap(eventsOf))];
+  const events = eventsReadBy(definition.metrics);
   const { fields: attributes, read: readAttributes, notes } = attributeReader(definition);
   const readValue = valueReader(definition);
   const names = strangers(events, (name, rows) => `No metric uses the event "${name}" (${plural(rows, "row")}).`);
