@@ -61,9 +61,11 @@ function designs(pairs) {
       checksDisagree: false,
     }),
   }));
+  // As plain data of one shape, which the loops below read several times faster.
+  const plain = (rows) => JSON.parse(JSON.stringify(rows));
   return [
-    { pairs: docket, prior: priorFor(1) },
-    { pairs: docket.map((pair) => ({ ...pair, predictors: [], size: 1 })), prior: [] },
+    { pairs: plain(docket), prior: priorFor(1) },
+    { pairs: plain(docket.map((pair) => ({ ...pair, predictors: [], size: 1 }))), prior: [] },
   ];
 }
 
