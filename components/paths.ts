@@ -11,3 +11,7 @@ export function recordPage(digest: string): string {
 export function versionApi({ experiment, version }: Place, action?: string): string {
   return `experiments/${experiment}${action ? `/${action}` : ""}?version=${version}`;
 }
+
+export function recordApi(digest: string, part?: string): string {
+  return `${recordPage(digest).slice(1)}${part ? `/${part}` : ""}`;
+}

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import type { Result, SealedRecord } from "@/lib/contracts/record";
+import type { SealedRecord } from "@/lib/contracts/record";
+import { finalDecision, type Report } from "@/lib/contracts/results";
 import { formatTime } from "@/lib/contracts/wording";
 import { ActionBadge } from "../status";
 import { Card } from "../ui/card";
@@ -20,35 +21,33 @@ function optionsOf(record: SealedRecord): DecisionOption[] {
   ];
 }
 
-export function DecisionCard({ record, decisions, whyNotDecide }: Result): ReactNode {
+/** For a final record that nobody has decided on. */
+export function DecisionCard({ report, mayDecide }: { report: Report; mayDecide: boolean }): ReactNode {
+  const { record, decisions: proposals } = report;
+  if (!record.look.final || finalDecision(report)) return null;
   const { action, variant } = record.recommendation;
   const options = optionsOf(record);
   const recommended = options.findIndex((option) => option.action === action && (option.variant ?? null) === variant);
-  const isDecided = decisions.some(({ final }) => final);
   const waiting =
-    decisions.length > 0
+    proposals.length > 0
       ? "An override has been proposed, and needs a second approver."
       : "The record recommends. An approver decides.";
 
   return (
-    <Card title={isDecided ? "Decided" : "Awaiting a decision"} hint={!isDecided && waiting}>
-      {decisions.map((decision) => (
-        <div key={`${decision.by} ${decision.at}`} className="space-y-1">
+    <Card title="Awaiting a decision" hint={waiting}>
+      {proposals.map((proposal) => (
+        <div key={`${proposal.by} ${proposal.at}`} className="space-y-1">
           <p className="flex flex-wrap items-center gap-2">
-            <ActionBadge
-              action={decision.action}
-              override={decision.override}
-              prefix={decision.final ? "" : "Proposed:"}
-            />
-            {decision.variant && <span className="font-medium">{decision.variant}</span>}
+            <ActionBadge action={proposal.action} override={proposal.override} prefix="Proposed:" />
+            {proposal.variant && <span className="font-medium">{proposal.variant}</span>}
             <span className="text-muted">
-              {decision.by}, {formatTime(decision.at)}
+              {proposal.by}, {formatTime(proposal.at)}
             </span>
           </p>
-          <p className="whitespace-pre-wrap wrap-anywhere">{decision.reason}</p>
+          <p className="whitespace-pre-wrap wrap-anywhere">{proposal.reason}</p>
         </div>
       ))}
-      {!whyNotDecide && (
+      {mayDecide && (
         <DecisionForm
           experiment={record.experiment}
           digest={record.seal.digest}

@@ -1,38 +1,38 @@
-import clsx from "clsx";
 import type { ReactNode } from "react";
-import type { SealedRecord } from "@/lib/contracts/record";
-import { ACTION_NAMES, formatList, plural } from "@/lib/contracts/wording";
+import { describeAction, describeCaveats, describeCertainty } from "@/lib/contracts/record-sentences";
+import { finalDecision, type Report } from "@/lib/contracts/results";
 import { ACTION_LOOKS } from "../status";
-import { TINT } from "../ui/tone";
+import { Facts } from "../ui/facts";
+import { Banner } from "./banner";
 
-function caveatsOf({ checks, retrospective, solo, killed, earlierVersions }: SealedRecord): string[] {
-  const warnings = checks.filter(({ status }) => status === "warn").length;
-  const earlier = earlierVersions.map(
-    ({ version, recommendation }) =>
-      `version ${version} (${recommendation ? ACTION_NAMES[recommendation].toLowerCase() : "no record"})`,
-  );
-  return [
-    warnings > 0 && `${plural(warnings, "quality check warns", "quality checks warn")}; see below.`,
-    retrospective && "Retrospective: the data was imported, so Docket cannot show that the plan came before it.",
-    solo && "The second-person rules were lifted for this version.",
-    killed && "Collection was ended with the kill switch.",
-    earlier.length > 0 && `Tried before as ${formatList(earlier)}.`,
-  ].filter((caveat) => caveat !== false);
-}
-
-export function Recommendation({ record }: { record: SealedRecord }): ReactNode {
-  const { action, summary } = record.recommendation;
+export function Recommendation({ report }: { report: Report }): ReactNode {
+  const { record } = report;
+  const { action, variant, summary, excluded = [] } = record.recommendation;
   const { tone, Icon } = ACTION_LOOKS[action];
+  const isDecided = finalDecision(report) !== undefined;
+  const isInterim = !record.look.final;
+
   return (
-    <section
-      aria-label="Recommendation"
-      className={clsx("space-y-2 rounded-xl border border-current/20 p-5 sm:p-6", TINT[tone])}
+    <Banner
+      name="Recommendation"
+      above={isInterim ? `Interim look ${record.look.number}` : "The record recommends"}
+      headline={isInterim ? "Keep the test running" : describeAction(record, action, variant)}
+      tone={isDecided ? undefined : tone}
+      Icon={Icon}
     >
-      <h2 className="flex items-center gap-1.5 text-xs font-semibold tracking-wide uppercase">
-        <Icon className="size-4" /> The record recommends
-      </h2>
-      <p className="text-ink max-w-4xl text-lg leading-snug font-medium wrap-anywhere sm:text-xl">{summary}</p>
-      <p className="text-muted">{caveatsOf(record).join(" ")}</p>
-    </section>
+      <Facts
+        facts={{
+          Why: summary,
+          "How sure": describeCertainty(record).join("\n"),
+          "Left out of the rollout": excluded
+            .map(({ attribute, value, why }) => `${attribute} = ${value}: ${why}`)
+            .join("\n"),
+          "Bear in mind": describeCaveats(record).join("\n"),
+        }}
+      />
+      <a href="#terms" className="link mt-3 inline-block text-xs print:hidden">
+        What the terms mean
+      </a>
+    </Banner>
   );
 }

@@ -10,7 +10,7 @@ export function LinkRow({
 }: {
   href: string;
   title: string;
-  detail: string;
+  detail: ReactNode;
   children?: ReactNode;
 }): ReactNode {
   return (
