@@ -9,18 +9,11 @@ export type OpenQueue = { id: string; number: number; drawnAt: Date | null };
 /** The open queues that this person may work on, oldest first. */
 export async function openQueuesFor(actor: Actor, id?: string): Promise<OpenQueue[]> {
   refuseIf(whyLacksRole(actor, "reviewer"));
-  const queues = await db.reviewQueue.findMany({
-    where: { id, closedAt: null },
-    select: {
-      id: true,
-      number: true,
-      drawnAt: true,
-      reviewers: true,
-      version: { select: { solo: true, experiment: true } },
-    },
-    orderBy: { number: "asc" },
-  });
-  return queues.filter(({ version, reviewers }) => mayReview(actor, { ...version, ...version.experiment, reviewers }));
+  const queues = await db.$queryRaw<(OpenQueue & Parameters<typeof mayReview>[1])[]>`
+    SELECT queue.id, queue.number, drawn_at AS "drawnAt", reviewers, solo, insider_ids::text[] AS "insiderIds"
+    FROM review_queue queue JOIN version ON version.id = version_id JOIN experiment USING (key)
+    WHERE closed_at IS NULL AND state = 'stopped' ORDER BY queue.number`;
+  return queues.filter((queue) => (id?.toLowerCase() ?? queue.id) === queue.id && mayReview(actor, queue));
 }
 
 export async function listQueues(actor: Actor, only?: string): Promise<Queue[]> {
