@@ -47,9 +47,13 @@ export function openEndpoint(handle: (call: Call) => Promise<unknown>): Handler 
   };
 }
 
+/** For the routes that an application calls, which take an ingest key too. */
+export function applicationEndpoint(handle: (caller: Actor | IngestKey, call: Call) => Promise<unknown>): Handler {
+  return openEndpoint(async (call) => handle(await identify(call.request), call));
+}
+
 export function endpoint(handle: (actor: Actor, call: Call) => Promise<unknown>): Handler {
-  return openEndpoint(async (call) => {
-    const caller = await identify(call.request);
+  return applicationEndpoint(async (caller, call) => {
     if ("ingestKey" in caller)
       throw new Refusal(forbidden("person-required", "An ingest key cannot do this. Use a personal token."));
     return handle(caller, call);

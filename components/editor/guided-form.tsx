@@ -11,6 +11,8 @@ import { ChoiceField, ListField, LongField, Row, RulesField, SwitchField, TextFi
 import { MetricsSection, scaleOf } from "./metric-fields";
 import { ChecksSection, JudgesSection, ReviewSection } from "./shadow-fields";
 
+const STOPPING_RULES = { group_sequential: "Group-sequential", confidence_sequence: "Confidence sequence" };
+
 function QuestionSection({ isKeyFixed }: { isKeyFixed: boolean }): ReactNode {
   return (
     <Card title="The question">
@@ -52,7 +54,7 @@ function AudienceSection({ isAb }: { isAb: boolean }): ReactNode {
           label="Traffic"
           options={TRAFFIC_NAMES}
           fallback="assigned"
-          hint={isLive && "This release can approve a live plan, but not launch it."}
+          hint={isLive && !isAb && "This release can approve a live shadow, but not launch it."}
         />
       </Row>
       <RulesField path={["eligibility"]} noun="Eligibility rule" />
@@ -181,6 +183,16 @@ function AbSections(): ReactNode {
               hint="More allow an early stop."
             />
           )}
+        </Row>
+        <Row>
+          <ChoiceField
+            path={["plan", "stopping"]}
+            label="Stopping rule"
+            options={STOPPING_RULES}
+            fallback="group_sequential"
+          />
+          <TextField path={["plan", "duration"]} label="Fixed duration" hint="For few tenants: one look, at its end." />
+          {isLive && <TextField path={["plan", "lateness"]} label="Events may be late by" placeholder="24h" />}
         </Row>
       </Card>
     </>

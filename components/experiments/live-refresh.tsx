@@ -5,14 +5,14 @@ import { useRouter } from "next/navigation";
 import type { VersionView } from "@/lib/contracts/version";
 import { callApi } from "../api";
 
-type Progress = Pick<VersionView, "state" | "waitsFor" | "review" | "judging" | "failures">;
+type Progress = Pick<VersionView, "state" | "waitsFor" | "review" | "judging" | "failures" | "live">;
 
-/** Redraws a stopped version's page as the review and the worker get on. */
+/** Redraws a version's page as its traffic, its review and the worker get on. */
 export function LiveRefresh({ path, progress }: { path: string; progress: Progress }): null {
   const router = useRouter();
   useQuery({
     queryKey: ["progress", path],
-    refetchInterval: progress.review?.status === "open" || progress.waitsFor === "triage" ? 3000 : 700,
+    refetchInterval: progress.live || progress.review?.status === "open" || progress.waitsFor === "triage" ? 3000 : 700,
     async queryFn() {
       const latest = await callApi<VersionView>(path);
       const parts = Object.keys(progress) as (keyof Progress)[];

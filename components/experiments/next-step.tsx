@@ -75,6 +75,24 @@ function stepOf(view: VersionView): Step {
         ),
       };
     case "running":
+      if (view.live) {
+        const serving =
+          view.definition.traffic === "assigned"
+            ? "Every unit gets production again."
+            : "Turn the flag off in your own system too.";
+        const consequence = `${serving} The final record is sealed on the data so far, is marked as stopped early, and cannot recommend shipping. Nothing is deleted.`;
+        return {
+          hint: "Nothing to do: the test takes its looks, and ends, by itself.",
+          controls: (
+            <>
+              {!whyNot.kill && (
+                <ActionButton label="Kill" look="danger" {...action("kill", "kill")} consequence={consequence} />
+              )}
+              <ActionButton label="Stop early" {...action("stop", "stop")} consequence={consequence} />
+            </>
+          ),
+        };
+      }
       return {
         hint: "Import all the data, then stop. No result is shown before the record is sealed.",
         controls: (

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { isStorable, Key, Ordinal } from "./primitives";
+import { isStorable, Key } from "./primitives";
 
-export const MOST_EVENTS = 10_000;
+const MOST_EVENTS = 10_000;
 export const MOST_EVENT_BYTES = 8 * 2 ** 20;
 
 /** How far an event's time may be ahead of the server's clock. */
@@ -16,7 +16,9 @@ function exactText(maxLength: number): z.ZodString {
     .refine(isStorable, "holds a character that cannot be stored (U+0000 or half a surrogate pair)");
 }
 
-const Id = exactText(256);
+/** A whole number counts as its digits, as long as JSON cannot have rounded it. */
+export const Id = z.preprocess((id) => (Number.isSafeInteger(id) ? String(id) : id), exactText(256));
+export const AttributeValue = z.union([z.string().max(256).refine(isStorable), z.number(), z.boolean()]);
 const Label = exactText(100);
 const Time = z.iso.datetime({
   offset: true,
@@ -26,10 +28,10 @@ const Time = z.iso.datetime({
 /** Small enough that the cubes which the analysis sums stay finite. */
 const Value = z.number().min(-1e30).max(1e30);
 
-export const ExposureEvent = z.object({
+const ExposureEvent = z.object({
   type: z.literal("exposure"),
   experiment: Key,
-  version: Ordinal,
+  version: z.int().positive(),
   unit: Id,
   variant: Label,
   time: Time,
@@ -37,7 +39,7 @@ export const ExposureEvent = z.object({
 });
 export type ExposureEvent = z.infer<typeof ExposureEvent>;
 
-export const OutcomeEvent = z.object({
+const OutcomeEvent = z.object({
   type: z.literal("outcome"),
   id: Id,
   unitType: Label,
@@ -46,7 +48,6 @@ export const OutcomeEvent = z.object({
   value: z.union([Value, z.boolean()], "must be true, false or a number between -1e30 and 1e30").default(1),
   time: Time,
 });
-export type OutcomeEvent = z.infer<typeof OutcomeEvent>;
 
 export const LiveEvent = z.discriminatedUnion("type", [ExposureEvent, OutcomeEvent]);
 

@@ -1,5 +1,6 @@
 import type { AuditType } from "./audit";
 import type { Definition, PlanIssue } from "./definition";
+import type { LiveView } from "./health";
 import type { Action } from "./record-parts";
 import type { Reason } from "./refusal";
 import type { FailureCounts } from "./checks";
@@ -104,7 +105,10 @@ export type VersionView = VersionSummary & {
   failures: FailureCounts | null;
   /** What stands between a stopped version and its record. */
   waitsFor: Wait | null;
+  live: LiveView | null;
+  /** The final record. */
   record: { digest: string; action: Action; summary: string } | null;
+  interimRecords: { look: number; digest: string; sealedAt: string }[];
   timeline: { number: number; at: string; by: string; type: AuditType; did: string; comment: string | null }[];
   whyNot: Record<VersionAction, Reason | null>;
 };

@@ -14,8 +14,8 @@ export type Look = {
 /** Events are stamped before they are committed, so a look leaves the last of them this long to land. */
 const SETTLING_MS = 30_000;
 
-export function isDue({ receivedBy }: Look, now: Date): boolean {
-  return now.getTime() >= receivedBy.getTime() + SETTLING_MS;
+export function dueAt({ receivedBy }: Look): Date {
+  return new Date(receivedBy.getTime() + SETTLING_MS);
 }
 
 /** How long after a cutoff every window has closed and every event may have arrived. */

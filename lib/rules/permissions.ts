@@ -1,4 +1,4 @@
-import type { Actor, Role } from "@/lib/contracts/people";
+import type { Actor, IngestKey, Role } from "@/lib/contracts/people";
 import { conflict, forbidden, type Reason } from "@/lib/contracts/refusal";
 import { STATE_NAMES, type Version, type VersionAction, type VersionState } from "@/lib/contracts/version";
 import { formatList } from "@/lib/contracts/wording";
@@ -24,6 +24,19 @@ function whyWrongState({ key, number, state }: Version, ...states: VersionState[
 /** Someone who only reviews never learns which experiments exist. */
 export function whyNotRead(actor: Actor): Reason | null {
   return whyLacksRole(actor, "viewer", "owner", "approver", "admin");
+}
+
+/** Sending events and reading the assignment configuration. */
+export function whyNotConnect(caller: Actor | IngestKey): Reason | null {
+  return "ingestKey" in caller ? null : whyLacksRole(caller, "owner");
+}
+
+function whyTakesNoFiles({ definition }: Version): Reason | null {
+  if (definition.traffic === "imported") return null;
+  return conflict(
+    "live-traffic",
+    "This version runs on live traffic, and takes no files. Post its events to /api/v1/events.",
+  );
 }
 
 function whyNotSign(actor: Actor, version: Version): Reason | null {
@@ -59,7 +72,7 @@ export const whyNot: Record<VersionAction, Rule> = {
   requestChanges: approverWhile("in_review", "approved"),
   comment: whyNotRead,
   launch: ownerWhile("approved"),
-  import: ownerWhile("running"),
+  import: (actor, version) => ownerWhile("running")(actor, version) ?? whyTakesNoFiles(version),
   stop: ownerWhile("running"),
   kill: (actor, version) => whyNotKill(actor, version) ?? whyWrongState(version, "running"),
   closeReview: ownerWhile("stopped"),

@@ -4,6 +4,7 @@ import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
 import type { Metric } from "@/lib/contracts/metric";
 import type { Need, Planner } from "@/lib/contracts/planner";
 import { formatCount, nameOf, plural } from "@/lib/contracts/wording";
+import { lookTargets } from "./looks";
 import { daysOf, daysToEnrol, decidingMetrics, hasMargin, sizeMetric, type Sizing } from "./planning";
 import { expectedVerdicts, leastPairs, plannedLabels, sizeReview } from "./shadow-planning";
 
@@ -48,12 +49,15 @@ function planAb(definition: AbDefinition): Sized {
     if (!sizing) return { title: nameOf(metric), sizing, note: whatSizingLacks(metric) };
     return { title: nameOf(metric), sizing, note: plan.duration ? "" : daysFor(sizing.needed) };
   });
+  const [firstLook, ...laterLooks] = lookTargets(definition);
 
   return {
     size: "units",
     targetPower: plan.power,
     facts: {
       ...(plan.units && { Units: formatCount(plan.units) }),
+      ...(firstLook &&
+        laterLooks.length > 0 && { Looks: `${laterLooks.length + 1}, every ${plural(firstLook, "unit")}` }),
       ...((plan.units ?? plan.duration) && { "Until the record": daysFor(plan.units ?? 0) || "Give units a day" }),
     },
     ...curveOf(criteria, plan.units ?? null),

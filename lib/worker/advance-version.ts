@@ -4,7 +4,7 @@ import { closeReviewIfDone } from "@/lib/stages/review/close-review";
 import { unblindFlags } from "@/lib/stages/blinding/unblind-flags";
 import { startJudging } from "@/lib/stages/judge/start-judging";
 
-/** Takes a stopped version as far as it can go. Each step does nothing when it is done already or not yet due. */
+/** Takes a version as far as it can go. Each step does nothing when it is done already or not yet due. */
 export async function advanceVersion(versionId: string, now: Date = new Date()): Promise<void> {
   await startJudging(versionId, now);
   await drawSample(versionId, now);

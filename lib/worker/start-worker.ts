@@ -1,33 +1,47 @@
 import { Logger, run } from "graphile-worker";
 import pg from "pg";
 import { connection, db, logLostConnection } from "@/lib/platform/database";
-import { ADVANCE_VERSION, queueAdvance, queueJudging, RUN_JUDGE } from "@/lib/platform/jobs";
+import { ADVANCE_VERSION, queueAdvance, queueJudging, queueWatch, RUN_JUDGE, WATCH_VERSION } from "@/lib/platform/jobs";
 import { log } from "@/lib/platform/log";
+import { RUNNING_LIVE } from "@/lib/stages/lifecycle/live-runs";
 import { advanceVersion } from "./advance-version";
+import { watchVersion } from "./watch-version";
 
-/** Meets review deadlines, and replaces the jobs that a killed worker still has locked. */
+/** Watches live versions, meets review deadlines, and replaces the jobs that a killed worker still has locked. */
 async function sweep(): Promise<void> {
+  const live = await db.version.findMany({ where: RUNNING_LIVE, select: { id: true } });
+  for (const { id } of live) await queueWatch(db, id);
   const waiting = await db.version.findMany({ where: { state: "stopped" }, select: { id: true } });
   for (const { id } of waiting) await queueAdvance(db, id);
   const runs = await db.judgeRun.findMany({ where: { finishedAt: null }, select: { id: true, resumeAt: true } });
   for (const { id, resumeAt } of runs) await queueJudging(db, id, resumeAt);
 }
 
+function versionIdOf(payload: unknown): string {
+  return (payload as { versionId: string }).versionId;
+}
+
 export async function startWorker(): Promise<{ stop: () => Promise<void> }> {
-  const pgPool = new pg.Pool({ ...connection, max: 4 });
+  const pgPool = new pg.Pool({ ...connection, max: 6 });
   pgPool.on("error", logLostConnection).on("connect", (client) => client.on("error", logLostConnection));
 
   const stopping = new AbortController();
   await sweep();
-  const runner = await run({
-    pgPool,
-    concurrency: 4,
-    noHandleSignals: true,
-    logger: new Logger(() => (level, message) => log[String(level) === "error" ? "error" : "debug"](message)),
+  const logger = new Logger(() => (level, message) => log[String(level) === "error" ? "error" : "debug"](message));
+  const common = { pgPool, logger, noHandleSignals: true };
+  // The watch has workers of its own, so that no analysis or judge can delay an abort.
+  const watch = await run({
+    ...common,
+    concurrency: 2,
     crontab: "* * * * * sweep ?max=1",
+    taskList: { sweep, [WATCH_VERSION]: (payload) => watchVersion(versionIdOf(payload)) },
+  });
+  const runner = await run({
+    ...common,
+    concurrency: 4,
+    parsedCronItems: [],
     taskList: {
-      sweep,
-      [ADVANCE_VERSION]: (payload) => advanceVersion((payload as { versionId: string }).versionId),
+      [ADVANCE_VERSION]: (payload) => advanceVersion(versionIdOf(payload)),
       async [RUN_JUDGE](payload) {
         // Loaded on first use: the model clients would slow every start.
         const { runJudge } = await import("@/lib/stages/judge/run-judge");
@@ -38,7 +52,7 @@ export async function startWorker(): Promise<{ stop: () => Promise<void> }> {
   return {
     async stop() {
       stopping.abort();
-      await runner.stop();
+      await Promise.all([watch.stop(), runner.stop()]);
       await pgPool.end();
     },
   };

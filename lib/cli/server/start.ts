@@ -46,7 +46,10 @@ export async function start({
   try {
     if (!newSigningKey) refuseIf(await whySigningKeyIsWrong());
     if (solo) await changePolicy(null, { solo });
-    if (demo) await (await import("@/lib/demo/furnish")).furnishDemo(console.error);
+    if (demo) {
+      await (await import("@/lib/demo/furnish")).furnishDemo(console.error);
+      await (await import("@/lib/demo/live-traffic")).furnishLiveDemo(console.error);
+    }
     const link = await issueFirstAdminLink();
     const worker = await startWorker();
     await web.serve(dev);

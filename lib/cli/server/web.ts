@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type RequestListener, type Server, 
 import { type AddressInfo, isIPv6 } from "node:net";
 import { conflict, Refusal } from "@/lib/contracts/refusal";
 import { settings } from "@/lib/platform/settings";
+import { shutdown } from "@/lib/platform/shutdown";
 import { PACKAGE_ROOT } from "./installation";
 
 const UPLOAD_PATIENCE_MS = 3_600_000;
@@ -74,6 +75,7 @@ export async function listen(host: string, port: number): Promise<WebServer> {
       handler = await consoleHandler(server, dev);
     },
     async close() {
+      shutdown.hasBegun = true;
       const sweeping = setInterval(() => server.closeIdleConnections(), 50);
       const impatience = setTimeout(() => server.closeAllConnections(), SHUTDOWN_PATIENCE_MS);
       await once(server.close(), "close");

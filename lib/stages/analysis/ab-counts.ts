@@ -4,7 +4,7 @@ import { eventsOf, eventsReadBy } from "@/lib/contracts/metric";
 import type { Transaction } from "@/lib/platform/database";
 import { longestWindowMs, msOf } from "@/lib/rules/planning";
 import type { ExposureCounts, OutcomeCounts, Refusals } from "@/lib/rules/quality/ab-counts";
-import type { AbVersion } from "./ab-sources";
+import type { AbVersion } from "../lifecycle/live-runs";
 import { anyRule, eventUses } from "./ab-tables";
 
 // All that the quality checks need, from the tables `unit` and `event`. None of it is an effect.

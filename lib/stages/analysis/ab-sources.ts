@@ -1,13 +1,11 @@
 import type { AbDefinition } from "@/lib/contracts/ab-definition";
 import { eventsReadBy } from "@/lib/contracts/metric";
 import { MOST_CLOCK_LEAD_MS } from "@/lib/contracts/events";
-import type { Version } from "@/lib/contracts/version";
 import type { Transaction } from "@/lib/platform/database";
 import type { Look } from "@/lib/rules/looks";
 import { msOf } from "@/lib/rules/planning";
+import type { AbVersion } from "../lifecycle/live-runs";
 import type { Source } from "./aggregates";
-
-export type AbVersion = Pick<Version, "id"> & { definition: AbDefinition; launchedAt: Date };
 
 /** The rows that one look reads. Its bounds are times as PostgreSQL reads them, and may be 'infinity'. */
 export type AbSources = {
@@ -62,7 +60,7 @@ async function liveSources(
     `SELECT min(time) AS time FROM (${exposures.sql}) exposures`,
     ...exposures.values,
   );
-  const longestPrePeriodMs = Math.max(...definition.metrics.map(({ prePeriod }) => msOf(prePeriod)));
+  const longestPrePeriodMs = Math.max(0, ...definition.metrics.map(({ prePeriod }) => msOf(prePeriod)));
   const sinceMs = Math.min(launchedAt.getTime(), earliest.time?.getTime() ?? Infinity) - longestPrePeriodMs;
   const outcomes = {
     sql: `

@@ -1,42 +1,31 @@
-import type { AbAnalysis, AbortReading, TakenLook } from "@/lib/contracts/ab-record";
+import type { AbAnalysis } from "@/lib/contracts/ab-record";
 import { durationMs } from "@/lib/contracts/primitives";
+import type { Provenance } from "@/lib/contracts/record";
 import type { Transaction } from "@/lib/platform/database";
 import { noteEffects } from "@/lib/rules/effect-notes";
 import { endingOf, looksAhead, scorePrimary } from "@/lib/rules/look-history";
-import { boundariesOf, type Look } from "@/lib/rules/looks";
+import { boundariesOf } from "@/lib/rules/looks";
 import { alphaPerTreatment, msOf, plannedShares } from "@/lib/rules/planning";
 import { checkAbData } from "@/lib/rules/quality/ab-checks";
 import { exposureSpanMs, tallyAb } from "@/lib/rules/quality/ab-counts";
 import { unreliableEvents } from "@/lib/rules/quality/outcomes";
 import { recommendAb } from "@/lib/rules/recommend-ab";
 import { sum } from "@/lib/stats/arithmetic";
+import type { AbVersion } from "../lifecycle/live-runs";
 import { countExposures, countOutcomes } from "./ab-counts";
 import { findEffects } from "./ab-findings";
-import { type AbVersion, sourcesOf } from "./ab-sources";
+import type { AbLook } from "./ab-schedule";
+import { sourcesOf } from "./ab-sources";
 import { buildEventTable, buildUnitTable } from "./ab-tables";
-
-/** A look, with what came before it. */
-export type AbLook = Look & { earlier: TakenLook[]; aborts: AbortReading[] };
 
 /** Clocks differ, so an exposure this shortly before the launch does not show that the data came before the plan. */
 const CLOCK_SKEW_MS = 300_000;
 
-/** The one look of imported traffic. */
-export function analyseAb(
-  tx: Transaction,
-  id: string,
-  definition: AbVersion["definition"],
-  stoppedAt: Date,
-): Promise<AbAnalysis> {
-  const look = { number: 1, cutoff: stoppedAt, receivedBy: stoppedAt, earlier: [], aborts: [] };
-  return analyseLook(tx, { id, definition, launchedAt: stoppedAt }, { ...look, occasion: "last" });
-}
-
-export async function analyseLook(
+export async function analyseAb(
   tx: Transaction,
   version: AbVersion,
   look: AbLook,
-): Promise<AbAnalysis & { retrospective: boolean }> {
+): Promise<AbAnalysis & Pick<Provenance, "look" | "retrospective">> {
   const { definition, launchedAt } = version;
   const { plan, variants, traffic } = definition;
   const { number, cutoff, receivedBy, occasion, earlier, aborts } = look;
@@ -77,6 +66,7 @@ export async function analyseLook(
   return {
     kind: "ab",
     definition,
+    look: { number, final: ending !== "ongoing", cutoff: cutoff.toISOString() },
     retrospective:
       traffic === "imported" || Number(counts.earliestExposure ?? Infinity) < launchedAt.getTime() - CLOCK_SKEW_MS,
     checks,

@@ -3,8 +3,12 @@ import type { Action } from "@/lib/contracts/record-parts";
 import type { Version } from "@/lib/contracts/version";
 import type { Transaction } from "@/lib/platform/database";
 
-/** Who did what to a stopped version, frozen as it stands at the seal. */
-export async function provenanceOf(tx: Transaction, version: Version, now: Date): Promise<Provenance> {
+/** Who did what to a version, frozen as it stands at the seal. */
+export async function provenanceOf(
+  tx: Transaction,
+  version: Version,
+  now: Date,
+): Promise<Omit<Provenance, "look" | "retrospective">> {
   const { id: versionId, key, number, round } = version;
   const byEmail = { include: { user: { select: { email: true } } }, orderBy: { createdAt: "asc" } } as const;
   const editors = await tx.user.findMany({ where: { id: { in: version.editorIds } }, orderBy: { email: "asc" } });
@@ -12,7 +16,7 @@ export async function provenanceOf(tx: Transaction, version: Version, now: Date)
   const imports = await tx.import.findMany({ where: { versionId }, ...byEmail });
   const earlier = await tx.version.findMany({
     where: { key, number: { lt: number }, launchedAt: { not: null } },
-    select: { number: true, records: { select: { action: true }, orderBy: { look: "desc" }, take: 1 } },
+    select: { number: true, records: { where: { final: true }, select: { action: true } } },
     orderBy: { number: "asc" },
   });
 
@@ -21,8 +25,6 @@ export async function provenanceOf(tx: Transaction, version: Version, now: Date)
     experiment: key,
     version: number,
     definitionDigest: version.digest,
-    look: { number: 1, final: true, cutoff: version.stoppedAt!.toISOString() },
-    retrospective: version.definition.traffic === "imported",
     sealedAt: now.toISOString(),
     launchedAt: version.launchedAt!.toISOString(),
     killed: version.killed,

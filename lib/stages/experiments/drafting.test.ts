@@ -56,7 +56,7 @@ describe("the planner", () => {
       }),
     );
     // 9,335.06 an arm, and 2% more for four looks. Two days bring 200, the rest take 18.8, and then 3 + 1 days of waiting.
-    expect(planner.facts).toEqual({ Units: "19,044", "Until the record": "25 days" });
+    expect(planner.facts).toEqual({ Units: "19,044", Looks: "4, every 4,761 units", "Until the record": "25 days" });
     expect(planner.needs).toMatchObject([
       { needed: 19_044, power: expect.closeTo(0.8, 4) },
       { title: "PII incidents", note: "22 days" },
@@ -145,12 +145,8 @@ test("a clone gets a free key, and is no way to read what a reviewer may not", a
   );
 });
 
-test("a live plan can be approved, and says why it cannot be launched", async () => {
-  const metrics = [
-    { use: "resolution", role: "primary" },
-    { use: "pii_incidents", role: "guardrail", margin: 0.05, abort: true },
-  ];
-  const version = await approved(abDefinition({ traffic: "assigned", metrics }));
+test("a live shadow can be approved, and says why it cannot be launched", async () => {
+  const version = await approved(shadowDefinition({ traffic: "assigned" }));
   expect((await readVersion(owner, version)).whyNot.launch.code).toBe("live-traffic");
   await expect(launchVersion(owner, version)).rejects.toMatchObject(refusal("live-traffic"));
 });

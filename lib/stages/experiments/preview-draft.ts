@@ -13,7 +13,7 @@ const RECENT_RECORDS = 30;
 
 /** Only sealed records: a running version's data would show its effect early. */
 async function pastRecords(): Promise<PastRecord[]> {
-  const where = { version: { kind: "ab" }, action: { not: "investigate" } };
+  const where = { version: { kind: "ab" }, final: true, action: { not: "investigate" } };
   const rows = await db.record.findMany({
     where,
     select: { document: true },

@@ -4,10 +4,12 @@ import type { Actor } from "@/lib/contracts/people";
 import type { Action } from "@/lib/contracts/record-parts";
 import { refuseIf } from "@/lib/contracts/refusal";
 import type { Version, VersionAction, VersionRef, VersionState, VersionView } from "@/lib/contracts/version";
+import { formatValue } from "@/lib/contracts/wording";
 import { db } from "@/lib/platform/database";
 import { mustStayBlind, whyNot, whyNotRead } from "@/lib/rules/permissions";
 import { findVersion } from "../lifecycle/find-version";
 import { whyNotReadyToLaunch } from "../lifecycle/launch-version";
+import { readLive } from "./read-live";
 import { summariseVersion } from "./summarise-version";
 import { countFailures } from "../lifecycle/failures";
 import { judgingOf } from "../lifecycle/judging";
@@ -32,6 +34,13 @@ async function reviewProgress(versionId: string): Promise<VersionView["review"]>
   return { ...counts, status, deadline: queue.deadline.toISOString() };
 }
 
+type Detail = { interimLook?: number; enrol?: number };
+
+function phraseOf(type: AuditType, { interimLook, enrol }: Detail): string {
+  if (interimLook) return `sealed interim look ${interimLook}`;
+  return AUDIT_PHRASES[type] + (enrol ? ` to ${formatValue(enrol, "share")}` : "");
+}
+
 async function timeline(versionId: string, blind: boolean): Promise<VersionView["timeline"]> {
   // Knowing that the candidate failed a check would mark the answers that fail it.
   const type = blind ? { not: "failures.triaged" } : undefined;
@@ -39,12 +48,12 @@ async function timeline(versionId: string, blind: boolean): Promise<VersionView[
   const people = await db.user.findMany({
     where: { email: { in: [...new Set(entries.flatMap(({ actor }) => actor ?? []))] } },
   });
-  return entries.map(({ number, time, actor, type, comment }) => ({
+  return entries.map(({ number, time, actor, type, detail, comment }) => ({
     number,
     at: time.toISOString(),
     by: people.find(({ email }) => email === actor)?.name ?? "Docket",
     type: type as AuditType,
-    did: AUDIT_PHRASES[type as AuditType],
+    did: phraseOf(type as AuditType, detail as Detail),
     // A comment may well quote a configuration.
     comment: blind ? null : comment,
   }));
@@ -66,9 +75,8 @@ export async function readVersion(actor: Actor, ref: VersionRef, now: Date = new
     db.user.findMany({ where: { id: { in: [version.ownerId, ...version.approverIds] } } }),
     db.import.findMany({ where: { versionId }, include: { user: { select: { name: true } } }, orderBy: { id: "asc" } }),
     db.record.findFirst({
-      where: { versionId },
+      where: { versionId, final: true },
       select: { digest: true, action: true, summary: true },
-      orderBy: { look: "desc" },
     }),
     reviewProgress(versionId),
     timeline(versionId, blind),
@@ -77,6 +85,11 @@ export async function readVersion(actor: Actor, ref: VersionRef, now: Date = new
     blind ? null : countFailures(db, versionId),
     version.state === "stopped" ? waitOf(db, version, now) : null,
   ]);
+  const interim = await db.record.findMany({
+    where: { versionId, final: false },
+    select: { look: true, digest: true, sealedAt: true },
+    orderBy: { look: "asc" },
+  });
   const nameOf = (id: string): string => people.find((person) => person.id === id)?.name ?? "";
 
   return {
@@ -106,6 +119,8 @@ export async function readVersion(actor: Actor, ref: VersionRef, now: Date = new
     failures,
     waitsFor,
     record: record && { ...record, action: record.action as Action },
+    interimRecords: interim.map((each) => ({ ...each, sealedAt: each.sealedAt.toISOString() })),
+    live: await readLive(version, now),
     timeline: entries,
     whyNot: reasons,
   };

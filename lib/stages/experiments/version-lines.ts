@@ -7,9 +7,8 @@ import type { Prisma } from "@/prisma/client/client";
 export async function versionLines(where: Prisma.VersionWhereInput, take: number): Promise<VersionLine[]> {
   const decisions = { where: { final: true }, select: { action: true, override: true } };
   const records = {
+    where: { final: true },
     select: { digest: true, action: true, summary: true, decisions },
-    orderBy: { look: "desc" },
-    take: 1,
   } as const;
   const rows = await db.version.findMany({
     where,

@@ -1,3 +1,4 @@
+import type { AbortReading } from "@/lib/contracts/ab-record";
 import { usesReviewQueue } from "@/lib/contracts/definition";
 import type { Actor } from "@/lib/contracts/people";
 import { after } from "@/lib/contracts/primitives";
@@ -48,4 +49,20 @@ export function stopVersion(actor: Actor, ref: VersionRef, now: Date = new Date(
 
 export function killVersion(actor: Actor, ref: VersionRef, now: Date = new Date()): Promise<Version> {
   return actOnVersion(actor, ref, "kill", (tx, version) => endCollection(tx, actor, version, true, now));
+}
+
+/** Docket's own stop. The caller holds the experiment's lock. */
+export async function abortVersion(
+  tx: Transaction,
+  version: Version,
+  aborts: AbortReading[],
+  now: Date,
+): Promise<void> {
+  await moveVersion(tx, version, "stopped", { stoppedAt: now, liveRun: { update: { aborts } } });
+  await queueAdvance(tx, version.id);
+  await audit(tx, null, {
+    type: "version.aborted",
+    version,
+    rules: aborts.map(({ metric, variant }) => ({ metric, variant })),
+  });
 }

@@ -24,6 +24,11 @@ export function recordDecision(actor: Actor, key: string, decision: Decision): P
     }
 
     if (action === "ship") refuseIf(whyVetoed(await countFailures(tx, record.versionId)));
+    if (!record.final) {
+      throw new Refusal(
+        conflict("interim-record", `Look ${record.look} is an interim one. Decide on the final record.`),
+      );
+    }
 
     const outcome = {
       action,

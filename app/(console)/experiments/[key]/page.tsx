@@ -4,6 +4,7 @@ import { signedInPage } from "@/app/signed-in";
 import { BlindedNotice } from "@/components/experiments/blinded-notice";
 import { Changes } from "@/components/experiments/changes";
 import { Configurations } from "@/components/experiments/configurations";
+import { HealthCards, InterimRecords } from "@/components/experiments/health-cards";
 import { Imports } from "@/components/experiments/imports";
 import { LiveRefresh } from "@/components/experiments/live-refresh";
 import { NextStep } from "@/components/experiments/next-step";
@@ -28,7 +29,7 @@ import { FailuresNotice } from "@/components/triage/failures-notice";
 
 export default signedInPage(async (actor, params) => {
   const view = await readVersion(actor, parseOrRefuse(VersionAddress, params));
-  const { experiment, version, state, definition, waitsFor, review, judging, failures } = view;
+  const { experiment, version, state, definition, waitsFor, review, judging, failures, live } = view;
   const comparisons = await compareVersion(actor, { key: experiment, number: version });
   const others = view.versions.filter(({ number }) => number !== version);
   const mayCopy = actor.roles.includes("owner") && view.source !== null;
@@ -56,8 +57,8 @@ export default signedInPage(async (actor, params) => {
       />
       <Stepper state={state} />
       {view.source !== null && <NoteReading path={versionApi(view, "changes")} revision={view.revision} />}
-      {state === "stopped" && (
-        <LiveRefresh path={versionApi(view)} progress={{ state, waitsFor, review, judging, failures }} />
+      {(state === "stopped" || live) && (
+        <LiveRefresh path={versionApi(view)} progress={{ state, waitsFor, review, judging, failures, live }} />
       )}
 
       <div className="grid items-start gap-6 lg:grid-cols-[minmax(0,1fr)_21rem] lg:grid-rows-[auto_1fr]">
@@ -66,6 +67,7 @@ export default signedInPage(async (actor, params) => {
         </div>
         <div className="min-w-0 space-y-6 lg:col-start-1 lg:row-span-2 lg:row-start-1">
           <FailuresNotice view={view} />
+          <HealthCards view={view} />
           <Imports view={view} />
           {isEditable(state) && <Changes comparisons={comparisons} against={params.against} page={versionPage(view)} />}
           <Card title="The plan">
@@ -81,6 +83,7 @@ export default signedInPage(async (actor, params) => {
           </Card>
         </div>
         <div className="min-w-0 space-y-6">
+          <InterimRecords view={view} />
           {others.length > 0 && (
             <Card title="Other versions">
               {others.map((other) => (

@@ -1,0 +1,86 @@
+import { stringify } from "yaml";
+import { listPeople } from "@/lib/accounts/people";
+import { type Actor, demoEmail, type Role } from "@/lib/contracts/people";
+import { durationMs } from "@/lib/contracts/primitives";
+import { db } from "@/lib/platform/database";
+import { approveVersion } from "@/lib/stages/experiments/approve-version";
+import { saveDraft } from "@/lib/stages/experiments/save-draft";
+import { submitVersion } from "@/lib/stages/experiments/submit-version";
+import { receiveEvents } from "@/lib/stages/ingest/receive-events";
+import { launchVersion } from "@/lib/stages/lifecycle/launch-version";
+import { recordDecision } from "@/lib/stages/results/record-decision";
+import { readAssignment } from "@/lib/stages/watch/read-assignment";
+import { advanceVersion } from "@/lib/worker/advance-version";
+import { watchVersion } from "@/lib/worker/watch-version";
+import { createAssigner } from "@/sdk/src/assign";
+import type { Experiment } from "@/sdk/src/configuration";
+import { CONTROL_RATES, LIVE_SCENARIOS, type LiveScenario } from "./live-scenarios";
+import { Chance } from "./simulate";
+
+const ANSWER_MS = 5000;
+
+/** What an application would send in one round: it asks the SDK for each new account's arm. */
+function* simulateRound(
+  experiment: Experiment,
+  { traffic, treatment }: LiveScenario,
+  chance: Chance,
+  startMs: number,
+): Generator<object> {
+  const assign = createAssigner(experiment);
+  const { key, version } = experiment;
+  for (let account = 0; account < traffic.accountsPerRound; account++) {
+    const unit = `account-${chance.uniform().toString(36).slice(2, 9)}`;
+    const variant = assign(unit).variant?.key;
+    if (!variant) continue;
+
+    const exposedMs = startMs + chance.uniform() * (durationMs(traffic.round) - ANSWER_MS);
+    yield { type: "exposure", experiment: key, version, unit, variant, time: new Date(exposedMs).toISOString() };
+    const time = new Date(exposedMs + ANSWER_MS).toISOString();
+    for (const [name, rate] of Object.entries(variant === "control" ? CONTROL_RATES : treatment)) {
+      yield {
+        type: "outcome",
+        id: `${unit}:${name}`,
+        unitType: "account",
+        unit,
+        name,
+        value: chance.happens(rate),
+        time,
+      };
+    }
+  }
+}
+
+async function play(scenario: LiveScenario, as: (role: Role) => Actor, chance: Chance, now: Date): Promise<void> {
+  const { definition, traffic, decision } = scenario;
+  const ref = { key: definition.key };
+  const roundMs = durationMs(traffic.round);
+  const launchMs = now.getTime() - traffic.rounds * roundMs;
+  await saveDraft(as("owner"), { source: stringify(definition) });
+  const { id: versionId, digest } = await submitVersion(as("owner"), ref);
+  await approveVersion(as("approver"), ref, { digest, acknowledge: true });
+  await launchVersion(as("owner"), ref, new Date(launchMs));
+
+  for (let startMs = launchMs; startMs < now.getTime(); startMs += roundMs) {
+    const { configuration } = await readAssignment(as("owner"), undefined, () => false);
+    const experiment = configuration?.experiments.find(({ key }) => key === ref.key);
+    if (!experiment) break;
+    const end = new Date(startMs + roundMs);
+    await receiveEvents(as("owner"), [...simulateRound(experiment, scenario, chance, startMs)], () => end);
+    await watchVersion(versionId, end);
+    await advanceVersion(versionId, end);
+  }
+
+  const record = await db.record.findFirst({ where: { versionId, final: true } });
+  if (record && decision) await recordDecision(as("approver"), ref.key, { ...decision, digest: record.digest });
+}
+
+/** Plays each live scenario that is not there yet, on a clock that starts in the past. The demo's people must exist. */
+export async function furnishLiveDemo(report: (progress: string) => void, now: Date = new Date()): Promise<void> {
+  const people = await listPeople(null);
+  const as = (role: Role): Actor => people.find(({ email }) => email === demoEmail(role))!;
+  for (const [index, scenario] of LIVE_SCENARIOS.entries()) {
+    if (await db.experiment.findUnique({ where: { key: scenario.definition.key } })) continue;
+    report(`Simulating live traffic ${index + 1} of ${LIVE_SCENARIOS.length}: ${scenario.definition.key}`);
+    await play(scenario, as, new Chance((index + 1) / 7), now);
+  }
+}
