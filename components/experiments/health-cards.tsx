@@ -93,7 +93,6 @@ function Freshness({ events }: Pick<Health, "events">): ReactNode {
       <Table
         caption="Data freshness"
         columns={["Event", "State", "Last received"]}
-        figures={1}
         rows={events.map(({ event, isGuard, lastAt, isFresh }) => [
           `${event}${isGuard ? " (guardrail)" : ""}`,
           <Badge key="state" tone={isFresh ? "good" : "warn"}>

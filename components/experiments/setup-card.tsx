@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { AbDefinition } from "@/lib/contracts/ab-definition";
+import { attributesOf } from "@/lib/contracts/definition";
 import type { LiveView } from "@/lib/contracts/health";
 import { eventsReadBy } from "@/lib/contracts/metric";
 import { formatList, formatTime } from "@/lib/contracts/wording";
@@ -9,41 +10,42 @@ import { CodeBlock } from "../ui/code";
 
 type Props = { definition: AbDefinition; version: number; live: LiveView; isConnected: boolean };
 
-function snippetOf({ definition, version, live }: Props): string {
-  const { key, unit, traffic, variants, metrics, eligibility, segments } = definition;
-  const quoted = (text: string): string => JSON.stringify(text);
-  const attributes = [...new Set([...eligibility, ...segments].map(({ attribute }) => attribute))];
-  const arm =
-    traffic === "assigned"
-      ? `import { createAssigner } from "docket-sdk";
+const quoted = JSON.stringify;
 
-// Fetch this again with If-None-Match and ?wait=30, to hear of a ramp or a kill at once.
-const { experiments } = await (await docket("assignment")).json();
+function armSnippet({ key, traffic, variants }: AbDefinition): string {
+  if (traffic !== "assigned") {
+    const keys = variants.map((variant) => quoted(variant.key));
+    return `const variant = flags.get(unit); // ${formatList(keys, "disjunction")}`;
+  }
+  return `// Off the request path. Repeat with If-None-Match and ?wait=30 to hear of a kill.
+const { experiments } = await (await fetch(\`\${api}/assignment\`, { headers })).json();
 const test = experiments.find(({ key }) => key === ${quoted(key)});
-const variant = test && createAssigner(test)(unit, attributes).variant?.key; // None: serve production.`
-      : `const variant = flags.get(unit); // From your own system: ${formatList(
-          variants.map((each) => each.key),
-          "disjunction",
-        )}.`;
 
-  return `const docket = (path, init) =>
-  fetch(\`${live.url}/api/v1/\${path}\`, { ...init, headers: { authorization: \`Bearer \${ingestKey}\` } });
-const send = (event) =>
-  docket("events", { method: "POST", body: JSON.stringify({ events: [{ ...event, time: new Date() }] }) });
-const attributes = {${attributes.map((name) => ` ${quoted(name)}: profile[${quoted(name)}]`).join(",")} };
+// For each request, with the SDK's createAssigner. No variant means production.
+const variant = test && createAssigner(test)(unit, attributes).variant?.key;`;
+}
 
-${arm}
+function snippetOf({ definition, version, live }: Props): string {
+  const attributes = [...attributesOf(definition).keys()].map(
+    (name) => `\n  ${quoted(name)}: profile[${quoted(name)}],`,
+  );
+  return `const api = "${live.url}/api/v1";
+const headers = { authorization: \`Bearer \${ingestKey}\` };
+function send(event) {
+  const body = JSON.stringify({ events: [{ ...event, time: new Date() }] });
+  fetch(\`\${api}/events\`, { method: "POST", headers, body }).catch(console.error);
+}
+const attributes = {${attributes.join("")}${attributes.length > 0 ? "\n" : ""}};
 
-// Before branching on the variant:
-if (variant) send({ type: "exposure", experiment: ${quoted(key)}, version: ${version}, unit, variant, attributes });
+${armSnippet(definition)}
 
-// Wherever they happen, with 0 for "checked, and it did not":
-${eventsReadBy(metrics)
-  .map(
-    (name) =>
-      `send({ type: "outcome", id: crypto.randomUUID(), unitType: ${quoted(unit)}, unit, name: ${quoted(name)}, value });`,
-  )
-  .join("\n")}`;
+// Before branching on the variant.
+const where = { experiment: ${quoted(definition.key)}, version: ${version} };
+if (variant) send({ type: "exposure", ...where, unit, variant, attributes });
+
+// For ${formatList(eventsReadBy(definition.metrics))}. Send 0 for "it did not happen".
+const id = crypto.randomUUID();
+send({ type: "outcome", id, unitType: ${quoted(definition.unit)}, unit, name, value });`;
 }
 
 export function SetupCard(props: Props): ReactNode {

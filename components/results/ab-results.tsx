@@ -5,7 +5,6 @@ import type { AbAnalysis, EstimatedFinding, Finding } from "@/lib/contracts/ab-r
 import { asSentence, formatCount, formatValue, nameOf, NO_ESTIMATE, scalesOf } from "@/lib/contracts/wording";
 import { Badge } from "../ui/badge";
 import { Card } from "../ui/card";
-import { Notice } from "../ui/notice";
 import { Table } from "../ui/table";
 import { EstimateCell } from "./estimate-cell";
 import { IntervalChart } from "./interval-chart";
@@ -122,7 +121,6 @@ export function AbEffects({ record }: { record: AbAnalysis }): ReactNode {
 
   return (
     <>
-      {record.notes.length > 0 && <Notice tone="warn">{record.notes.join("\n")}</Notice>}
       {ofRole("primary", "guardrail", "secondary", "diagnostic").map((metric) => (
         <Card
           key={metric.key}

@@ -25,7 +25,7 @@ export function LooksCard({ record }: { record: AbAnalysis }): ReactNode {
   const taken = looks.flatMap((look, index) => {
     const isLatest = index === looks.length - 1 && ending !== "ongoing";
     return look.primary.map(({ variant, effect, score }) => [
-      `${look.number}${treatments.length > 1 ? ` · ${variant}` : ""}`,
+      `Look ${look.number}${treatments.length > 1 ? ` · ${variant}` : ""}`,
       isLatest ? ACTION_NAMES[look.action] : "Keep running",
       formatTime(look.cutoff),
       formatCount(look.units),
@@ -35,7 +35,7 @@ export function LooksCard({ record }: { record: AbAnalysis }): ReactNode {
     ]);
   });
   const ahead = looksAhead.map(({ units, boundary }, index) => [
-    looks.length + index + 1,
+    `Look ${looks.length + index + 1}`,
     ending === "ongoing" ? "Planned" : "Not needed",
     "–",
     formatCount(units),

@@ -66,6 +66,6 @@ export const LIVE_SCENARIOS: LiveScenario[] = [
       { prompt: "Answer the question, then say what to do next." },
     ]),
     treatment: { resolved: 0.63, pii_incident: 0.004 },
-    traffic: { rounds: 9, round: "1d", accountsPerRound: 270 },
+    traffic: { rounds: 9, round: "1d", accountsPerRound: 285 },
   },
 ];

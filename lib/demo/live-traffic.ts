@@ -17,40 +17,35 @@ import type { Experiment } from "@/sdk/src/configuration";
 import { CONTROL_RATES, LIVE_SCENARIOS, type LiveScenario } from "./live-scenarios";
 import { Chance } from "./simulate";
 
-const ANSWER_MS = 5000;
+/** Each arm draws its outcomes from a stream of its own, so that a story hardly depends on the hash's salt. */
+type Streams = Record<string, Chance>;
 
 /** What an application would send in one round: it asks the SDK for each new account's arm. */
 function* simulateRound(
   experiment: Experiment,
   { traffic, treatment }: LiveScenario,
-  chance: Chance,
+  streams: Streams,
+  round: number,
   startMs: number,
 ): Generator<object> {
   const assign = createAssigner(experiment);
   const { key, version } = experiment;
+  const stepMs = durationMs(traffic.round) / traffic.accountsPerRound;
   for (let account = 0; account < traffic.accountsPerRound; account++) {
-    const unit = `account-${chance.uniform().toString(36).slice(2, 9)}`;
+    const unit = `${key}-account-${round * traffic.accountsPerRound + account}`;
     const variant = assign(unit).variant?.key;
     if (!variant) continue;
 
-    const exposedMs = startMs + chance.uniform() * (durationMs(traffic.round) - ANSWER_MS);
-    yield { type: "exposure", experiment: key, version, unit, variant, time: new Date(exposedMs).toISOString() };
-    const time = new Date(exposedMs + ANSWER_MS).toISOString();
+    const time = new Date(startMs + account * stepMs).toISOString();
+    yield { type: "exposure", experiment: key, version, unit, variant, time };
     for (const [name, rate] of Object.entries(variant === "control" ? CONTROL_RATES : treatment)) {
-      yield {
-        type: "outcome",
-        id: `${unit}:${name}`,
-        unitType: "account",
-        unit,
-        name,
-        value: chance.happens(rate),
-        time,
-      };
+      const value = streams[variant]!.happens(rate);
+      yield { type: "outcome", id: `${unit}:${name}`, unitType: "account", unit, name, value, time };
     }
   }
 }
 
-async function play(scenario: LiveScenario, as: (role: Role) => Actor, chance: Chance, now: Date): Promise<void> {
+async function play(scenario: LiveScenario, as: (role: Role) => Actor, streams: Streams, now: Date): Promise<void> {
   const { definition, traffic, decision } = scenario;
   const ref = { key: definition.key };
   const roundMs = durationMs(traffic.round);
@@ -60,12 +55,13 @@ async function play(scenario: LiveScenario, as: (role: Role) => Actor, chance: C
   await approveVersion(as("approver"), ref, { digest, acknowledge: true });
   await launchVersion(as("owner"), ref, new Date(launchMs));
 
-  for (let startMs = launchMs; startMs < now.getTime(); startMs += roundMs) {
+  for (let round = 0; round < traffic.rounds; round++) {
     const { configuration } = await readAssignment(as("owner"), undefined, () => false);
     const experiment = configuration?.experiments.find(({ key }) => key === ref.key);
     if (!experiment) break;
+    const startMs = launchMs + round * roundMs;
     const end = new Date(startMs + roundMs);
-    await receiveEvents(as("owner"), [...simulateRound(experiment, scenario, chance, startMs)], () => end);
+    await receiveEvents(as("owner"), [...simulateRound(experiment, scenario, streams, round, startMs)], () => end);
     await watchVersion(versionId, end);
     await advanceVersion(versionId, end);
   }
@@ -81,6 +77,6 @@ export async function furnishLiveDemo(report: (progress: string) => void, now: D
   for (const [index, scenario] of LIVE_SCENARIOS.entries()) {
     if (await db.experiment.findUnique({ where: { key: scenario.definition.key } })) continue;
     report(`Simulating live traffic ${index + 1} of ${LIVE_SCENARIOS.length}: ${scenario.definition.key}`);
-    await play(scenario, as, new Chance((index + 1) / 7), now);
+    await play(scenario, as, { control: new Chance(index + 31), treatment: new Chance(index + 41) }, now);
   }
 }

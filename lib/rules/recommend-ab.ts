@@ -53,8 +53,9 @@ function describe(metric: Metric, finding: Finding): string {
 
 function runtimeCriteria({ plan, traffic }: AbDefinition, variant: string, runtimeMs: number | null): Criterion[] {
   if (!plan.minimumRuntime) return [];
-  const days = `${((runtimeMs ?? 0) / durationMs("1d")).toFixed(1)} days`;
-  const subject = traffic === "imported" ? "the exposures span" : "this look covers";
+  // Rounded down, so that a test just short of a week never reads as seven days.
+  const days = `${(Math.floor((10 * (runtimeMs ?? 0)) / durationMs("1d")) / 10).toFixed(1)} days`;
+  const subject = traffic === "imported" ? "the exposures span" : "the data covers";
   const span = runtimeMs === null ? "the exposures carry no times" : `${subject} ${days}`;
   const isOver = (runtimeMs ?? 0) >= durationMs(plan.minimumRuntime);
   const message = `${span}, and the plan needs ${formatDuration(plan.minimumRuntime)}`;

@@ -16,7 +16,7 @@ function sampleSize({ plan, traffic }: AbDefinition, counts: AbCounts, occasion:
   const isEnough = (traffic === "imported" ? units : eligibleUnits(counts)) >= (plan.units ?? 0);
   if (isEnough) return { status: "pass", message: what };
   return occasion === "interim"
-    ? { status: "pass", message: `${what} The intervals of this interim look are wider to allow for it.` }
+    ? { status: "pass", message: `${what} The intervals of an early look are wider to allow for it.` }
     : { status: "warn", message: `${what} A small test that finds an effect tends to overstate it.` };
 }
 
