@@ -142,6 +142,37 @@ test("backfill counts until the look, and the record says what came late or befo
   expect(checkOf(record, "late_outcomes").message).toMatch(/^201 outcomes arrived over 1 hour late/);
 });
 
+test.each([0, 1, 2, 16, 400])("a stop at %i of a million units gives statuses or finite numbers", async (count) => {
+  const types = [
+    { type: "mean" },
+    { type: "average" },
+    { type: "ratio", per: "d" },
+    { type: "quantile", quantile: 0.5 },
+  ];
+  const others = [...types, { type: "mean", cap: 0.99, prePeriod: "1d" }, { event: "d", type: "mean" }].map(
+    (fields, i) => ({
+      ...RESOLVED,
+      key: `m${i}`,
+      role: "secondary",
+      event: "y",
+      ...fields,
+    }),
+  );
+  const segments = [{ attribute: "tier", values: ["empty"] }];
+  const version = await launchLive({ metrics: [RESOLVED, LEAKS, ...others], segments, plan: { units: 1e6 } });
+  // A zero baseline, a huge effect and a constant.
+  const values = (i) => ({ resolved: i % 2, leak: 0, y: (i % 2) * 1e20 * i + (i % 7), d: 1 });
+  await send(times(count, (i) => visit(version, `u${i}`, ["control", "treatment"][i % 2], 1, values(i))).flat(), 1);
+  await stopVersion(owner, version, hour(2));
+  await tick(version, 2);
+
+  const [{ findings, recommendation }] = await recordsOf(version);
+  const estimated = findings.filter(({ status }) => status === "estimated");
+  expect([findings.length, recommendation.action]).toEqual([16, "gather_more"]);
+  expect(estimated.length).toBe({ 0: 0, 1: 0, 2: 2, 16: 2, 400: 7 }[count]);
+  expect(estimated.flatMap(({ effect }) => limits(effect)).every(Number.isFinite)).toBe(true);
+});
+
 test("SQL agrees with plain arithmetic on shuffled, duplicated and late events", async () => {
   const quarters = (min, max) => fc.integer({ min: 4 * min, max: 4 * max }).map((count) => count / 4);
   const event = fc.record({ name: fc.constantFrom("y", "y", "d"), value: fc.nat(50), after: quarters(-3, 3) });

@@ -12,6 +12,8 @@ import {
   hour,
   hourOfTraffic,
   launchLive,
+  LEAKS,
+  RESOLVED,
   outcome,
   recordsOf,
   send,
@@ -145,6 +147,21 @@ describe("assigned traffic", () => {
     expect([(await liveAt(version, 3.65)).isUnwatched, (await liveAt(version, 4)).isUnwatched]).toEqual([false, true]);
   });
 
+  test("exposures without the attributes that made them eligible hold the ramp, as no abort rule can see them", async () => {
+    const eligibility = [{ attribute: "tier", in: ["pro"] }];
+    const version = await launchLive({
+      traffic: "assigned",
+      eligibility,
+      ramp: [{ enrol: 0.5, hold: "1h" }, { enrol: 1 }],
+    });
+    await send(hourOfTraffic(version, 1), 1);
+    await tick(version, 1.5);
+    expect(await liveAt(version, 1.5)).toMatchObject({
+      stage: 0,
+      health: { rampWaitsFor: expect.stringContaining("Missing fields") },
+    });
+  });
+
   test("tests in one layer cannot run on the same units", async () => {
     const inLayer = (from, to, unit = "user") =>
       launchLive({ traffic: "assigned", unit, layer: { key: "prompts", from, to } });
@@ -191,6 +208,17 @@ describe("abort rules", () => {
       type: "version.aborted",
     });
     expect((await send([exposure(version, "after", "control", 2)], 2)).rejected).toHaveLength(1);
+  });
+
+  test.each([
+    [{ above: 0.5 }, "analyzed"],
+    [{ above: 1 }, "running"],
+    [{ toleratedRatio: 3 }, "running"],
+  ])("with %j, thirty incidents against ten leave the version %s", async (fields, state) => {
+    const version = await launchLive({ metrics: [RESOLVED, { ...LEAKS, ...fields }] });
+    await send(hourOfTraffic(version, 1, undefined, [10, 30]), 1);
+    await tick(version, 1);
+    expect((await readVersion(owner, version)).state).toBe(state);
   });
 
   test("come before an overdue look that would ship, and before a failed check", async () => {

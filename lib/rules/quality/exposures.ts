@@ -26,11 +26,25 @@ function offHash(counts: ExposureCounts): CheckResult {
   return faultyUnits(counts.offHash, eligibleUnits(counts), "got another arm than their hash names", causes);
 }
 
-function missingFields(counts: ExposureCounts): CheckResult {
+/** Docket assigns no unit without these, so they were known and left off the exposure. Abort rules cannot see such units. */
+function missingEligibility({ traffic, eligibility }: AbDefinition, counts: ExposureCounts): CheckResult | undefined {
+  if (traffic !== "assigned") return undefined;
+  const fix = "Send the attributes that a unit was assigned by with its exposure.";
+  return counts.lacking
+    .filter(({ attribute }) => eligibility.some((rule) => rule.attribute === attribute))
+    .map(({ attribute, units }) =>
+      faultyUnits(units, eligibleUnits(counts) + counts.ineligible, `came without ${attribute}`, fix),
+    )
+    .find(({ status }) => status === "fail");
+}
+
+function missingFields(definition: AbDefinition, counts: ExposureCounts): CheckResult {
   const { count, reason } = counts.refusedUnits;
   const fault = "had every exposure rejected";
   const refused = count > 0 && faultyUnits(count, eligibleUnits(counts) + count, fault, `Most often: ${reason}`);
   if (refused && refused.status === "fail") return refused;
+  const unplaced = missingEligibility(definition, counts);
+  if (unplaced) return unplaced;
 
   const lacking = counts.lacking.map(
     ({ attribute, units }) => `${plural(units, "unit has", "units have")} no ${attribute} at first exposure.`,
@@ -50,6 +64,6 @@ export function checkExposures(definition: AbDefinition, counts: ExposureCounts)
     ...(definition.traffic === "assigned"
       ? [{ key: "off_hash", title: "Arms match the hash", ...offHash(counts) }]
       : []),
-    { key: "missing_fields", title: "Missing fields", ...missingFields(counts) },
+    { key: "missing_fields", title: "Missing fields", ...missingFields(definition, counts) },
   ];
 }

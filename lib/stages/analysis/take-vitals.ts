@@ -8,15 +8,22 @@ import { type AbVersion, runningLive } from "../lifecycle/live-runs";
 import { countExposures } from "./ab-counts";
 import { readSchedule } from "./ab-schedule";
 import { sourcesOf } from "./ab-sources";
-import { buildEventTable, buildUnitTable, unitValues } from "./ab-tables";
-import { cellOf, sumRatios } from "./aggregates";
+import { buildEventTable, buildUnitTable, eventValues } from "./ab-tables";
+import { derive, query } from "./aggregates";
 
 async function readAborts(tx: Transaction, definition: AbDefinition): Promise<AbortReading[]> {
   const readings: AbortReading[] = [];
   for (const rule of definition.metrics) {
     if (!rule.abort || rule.type !== "proportion") continue;
-    const cells = await sumRatios(tx, unitValues(rule));
-    const incidents = definition.variants.map((_variant, arm) => cellOf(cells, 0, arm)?.sums.sumY ?? 0);
+    const counting = derive(
+      eventValues(rule),
+      { above: rule.above ?? null },
+      (from, { above }) => `
+        SELECT arm, count(DISTINCT unit)::int AS units FROM ${from}
+        WHERE slice = 0 AND coalesce(value > ${above}::float8, value <> 0) GROUP BY arm`,
+    );
+    const arms = await query<{ arm: number; units: number }>(tx, counting);
+    const incidents = definition.variants.map((_variant, arm) => arms.find((row) => row.arm === arm)?.units ?? 0);
     readings.push(...readAbortRule(definition, rule, incidents));
   }
   return readings;
