@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { readVersion } from "@/lib/stages/experiments/read-version";
 import { stopVersion } from "@/lib/stages/lifecycle/stop-version";
 import { recordDecision } from "@/lib/stages/results/record-decision";
@@ -68,6 +68,19 @@ test("looks fall where the plan puts them, whenever and however often the worker
       5e-4,
     );
   expect(await readVersion(owner, version)).toMatchObject({ state: "analyzed", record: { action: "reject" } });
+});
+
+test("the same traffic gives the same look under UTC−8 and UTC+14, at once or a month later", async () => {
+  onTestFinished(() => vi.unstubAllEnvs());
+  const lookIn = async (zone, at) => {
+    vi.stubEnv("TZ", zone);
+    const version = await launchLive({ plan: { units: 100, looks: 1 } });
+    await sendHours(version, 2);
+    await tick(version, at);
+    const [{ look, checks, tallies, findings, recommendation }] = await recordsOf(version);
+    return { look, checks, tallies, findings, recommendation };
+  };
+  expect(await lookIn("America/Los_Angeles", 4.1)).toEqual(await lookIn("Pacific/Kiritimati", 31 * 24));
 });
 
 test("a strong effect ships at the first look after the minimum runtime, and is marked as overstated", async () => {
