@@ -12,47 +12,41 @@ type Props = { definition: AbDefinition; version: number; live: LiveView; isConn
 
 const quoted = JSON.stringify;
 
-function armSnippet({ key, traffic, variants }: AbDefinition): string {
-  if (traffic !== "assigned") {
-    const keys = variants.map((variant) => quoted(variant.key));
-    return `const variant = flags.get(unit); // ${formatList(keys, "disjunction")}`;
+function exposureSnippet({ key, traffic, variants }: AbDefinition, version: number): string {
+  if (traffic === "assigned") {
+    return `// Where the variant first matters. Branch on it; null means production.
+const variant = docket.expose(${quoted(key)}, unit, attributes);`;
   }
-  return `// Off the request path. Repeat with If-None-Match and ?wait=30 to hear of a kill.
-const { experiments } = await (await fetch(\`\${api}/assignment\`, { headers })).json();
-const test = experiments.find(({ key }) => key === ${quoted(key)});
-
-// For each request, with the SDK's createAssigner. No variant means production.
-const variant = test && createAssigner(test)(unit, attributes).variant?.key;`;
+  const keys = variants.map((variant) => quoted(variant.key));
+  return `// Before branching on your own system's variant: ${formatList(keys, "disjunction")}.
+docket.recordExposure({ experiment: ${quoted(key)}, version: ${version}, unit, variant, attributes });`;
 }
 
 function snippetOf({ definition, version, live }: Props): string {
   const attributes = [...attributesOf(definition).keys()].map(
     (name) => `\n  ${quoted(name)}: profile[${quoted(name)}],`,
   );
-  return `const api = "${live.url}/api/v1";
-const headers = { authorization: \`Bearer \${ingestKey}\` };
-function send(event) {
-  const body = JSON.stringify({ events: [{ ...event, time: new Date() }] });
-  fetch(\`\${api}/events\`, { method: "POST", headers, body }).catch(console.error);
-}
+  return `import { createDocket } from "docket-sdk";
+
+const docket = createDocket({ url: "${live.url}", key: process.env.DOCKET_KEY });
+
+const unit = profile.id; // Of the ${definition.unit}.
 const attributes = {${attributes.join("")}${attributes.length > 0 ? "\n" : ""}};
 
-${armSnippet(definition)}
-
-// Before branching on the variant.
-const where = { experiment: ${quoted(definition.key)}, version: ${version} };
-if (variant) send({ type: "exposure", ...where, unit, variant, attributes });
+${exposureSnippet(definition, version)}
 
 // For ${formatList(eventsReadBy(definition.metrics))}. Send 0 for "it did not happen".
-const id = crypto.randomUUID();
-send({ type: "outcome", id, unitType: ${quoted(definition.unit)}, unit, name, value });`;
+docket.recordOutcome({ unitType: ${quoted(definition.unit)}, unit, name, value });`;
 }
 
 export function SetupCard(props: Props): ReactNode {
   const { live, isConnected } = props;
   const hasRejections = live.arrivals.some(({ rejection }) => rejection);
   return (
-    <Card title="Connect the application" hint="It needs an ingest key, which an admin creates on the Admin page.">
+    <Card
+      title="Connect the application"
+      hint="It needs an ingest key from the Admin page, and the SDK, which is built from Docket’s sdk folder."
+    >
       <details open={!isConnected}>
         <summary className="text-muted hover:text-ink mb-2 w-fit">The code</summary>
         <CodeBlock>{snippetOf(props)}</CodeBlock>
