@@ -79,6 +79,9 @@ export function compareRatios(variantSums: RatioSums, controlSums: RatioSums, z:
   };
 }
 
+/** A sample that lacks the few costliest units looks both cheap and symmetric, so this much skew is always added. */
+const UNSEEN_SKEW = 2;
+
 /** One ratio by itself, such as candidate cost over production cost on the same requests. */
 export function estimateRatio(sums: RatioSums, z: number): OrUnsupported<Interval> {
   const unsupported = whyUnsupported(sums);
@@ -87,15 +90,28 @@ export function estimateRatio(sums: RatioSums, z: number): OrUnsupported<Interva
   const { value, variance, degreesOfFreedom } = armOf(sums);
   // A fixed price per request makes the ratio exact.
   const skew = variance === 0 ? 0 : sums.sumE3 / sums.sumE2 ** 1.5;
-  const reach = (side: 1 | -1): number => skewedCritical(z, degreesOfFreedom, side * skew) * Math.sqrt(variance);
-  return { status: "estimated", estimate: value, lower: value - reach(-1), upper: value + reach(1) };
+  const reach = (towards: number): number => skewedCritical(z, degreesOfFreedom, towards) * Math.sqrt(variance);
+  const upper = value + reach(skew + UNSEEN_SKEW / Math.sqrt(degreesOfFreedom));
+  return { status: "estimated", estimate: value, lower: value - reach(-skew), upper };
 }
 
-/** A rate of clustered events: Clopper–Pearson on the effective number of trials, after Korn and Graubard. */
+/**
+ * A rate of clustered events: Clopper–Pearson on the effective number of trials, after Korn and Graubard. A sample that
+ * lacks the worst bursts understates the clustering too, so the upper limit allows for one more, after Fay and Feuer.
+ */
 export function estimateRate(sums: RatioSums, trials: number, z: number): OrUnsupported<Interval> {
   if (sums.unitsWithData < 2) return { status: "insufficient_data" };
   const { value, variance } = armOf(sums);
+  const units = sums.sumD ** 2 / sums.sumD2;
   // With no variation to measure the clustering by, only whole units count as independent.
-  const effective = variance > 0 ? Math.min(trials, (value * (1 - value)) / variance) : sums.sumD ** 2 / sums.sumD2;
-  return { status: "estimated", estimate: value, ...exactLimits(value * effective, effective, z) };
+  const effective = variance > 0 ? Math.min(trials, (value * (1 - value)) / variance) : units;
+  const limits = exactLimits(value * effective, effective, z);
+  if (effective <= units) return { status: "estimated", estimate: value, ...limits };
+
+  // Its size is the geometric mean of the bursts that were seen and of a whole unit.
+  const burst = 1 / Math.sqrt(effective * units);
+  const rate = value + burst * (1 - value);
+  const size = (rate * (1 - rate)) / ((value * (1 - value)) / effective + burst ** 2);
+  const upper = Math.max(limits.upper, exactLimits(rate * size - 1, size - 1, z).upper);
+  return { status: "estimated", estimate: value, lower: limits.lower, upper };
 }
