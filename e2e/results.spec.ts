@@ -84,6 +84,7 @@ test("a decision is listed, exported, shared with an outsider's phone, printed a
     await page.keyboard.press("Escape");
     await page.emulateMedia({ media: "print" });
     await expect(page.getByRole("button")).toHaveCount(0);
+    expect(await page.getByText("Every unit saw one arm").evaluate((folded) => folded.checkVisibility())).toBe(true);
     await expect(page.getByText(page.url())).toBeVisible();
   });
 });

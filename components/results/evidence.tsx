@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { SealedRecord } from "@/lib/contracts/record";
-import { asSentence } from "@/lib/contracts/wording";
+import type { Check } from "@/lib/contracts/record-parts";
+import { asSentence, formatCount, plural } from "@/lib/contracts/wording";
 import { Card } from "../ui/card";
 import { AbEffects, ArmCounts } from "./ab-results";
 import { Checklist } from "./checklist";
@@ -9,15 +10,34 @@ import { TallyCard } from "./tally-card";
 
 function Criteria({ record }: { record: SealedRecord }): ReactNode {
   const hasSeveralTreatments = record.kind === "ab" && record.arms.length > 2;
-  const criteria = record.recommendation.criteria.map(({ variant, title, message, status }) => ({
+  const criteria = record.recommendation.criteria.map(({ key, variant, title, message, status }) => ({
     title: hasSeveralTreatments && variant ? `${variant}: ${title}` : title,
-    // An A/B criterion opens with a metric's own name.
-    message: record.kind === "ab" ? `${message}.` : asSentence(message),
+    // These open with a metric's own name.
+    message: /^(primary|guardrail):/.test(key) ? `${message}.` : asSentence(message),
     status,
   }));
   return (
     <Card flush title="Criteria" hint="As approved. A whole interval must clear its boundary to pass.">
       <Checklist items={criteria} />
+    </Card>
+  );
+}
+
+/** Those that pass are folded away, except on paper. */
+function QualityChecks({ checks }: { checks: Check[] }): ReactNode {
+  const having = (status: Check["status"]): Check[] => checks.filter((check) => check.status === status);
+  const passing = having("pass");
+  return (
+    <Card flush title="Quality checks" hint="If one fails, the record holds no result.">
+      <Checklist items={[...having("fail"), ...having("warn")]} />
+      {passing.length > 0 && (
+        <details className={passing.length < checks.length ? "border-t" : ""}>
+          <summary className="px-5 py-3 font-medium">
+            {formatCount(passing.length)} of {plural(checks.length, "check")} passed
+          </summary>
+          <Checklist items={passing} />
+        </details>
+      )}
     </Card>
   );
 }
@@ -30,14 +50,12 @@ export function Evidence({ record }: { record: SealedRecord }): ReactNode {
     <>
       <div className={`grid items-start gap-6 print:block print:space-y-6 ${hasCriteria ? "lg:grid-cols-2" : ""}`}>
         {hasCriteria && <Criteria record={record} />}
-        <Card flush title="Quality checks" hint="If one fails, the record holds no result.">
-          <Checklist items={record.checks} />
-        </Card>
+        <QualityChecks checks={record.checks} />
       </div>
 
       {isTrusted && (record.kind === "ab" ? <AbEffects record={record} /> : <ShadowEffects record={record} />)}
 
-      <div className="gap-6 *:mb-6 *:break-inside-avoid lg:columns-2">
+      <div className="gap-6 *:mb-6 *:break-inside-avoid lg:columns-2 print:columns-2">
         {record.kind === "ab" && <ArmCounts record={record} />}
         {record.tallies.map(({ key, ...tally }) => (
           <TallyCard key={key} {...tally} />

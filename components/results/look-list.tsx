@@ -2,7 +2,6 @@ import type { ReactNode } from "react";
 import type { Report } from "@/lib/contracts/results";
 import { formatTime } from "@/lib/contracts/wording";
 import { recordPage } from "../paths";
-import { ActionBadge } from "../status";
 import { Card } from "../ui/card";
 import { LinkRow } from "../ui/link-row";
 
@@ -12,15 +11,13 @@ export function LookList({ report: { record, looks } }: { report: Report }): Rea
   return (
     <Card flush title="Other records of this version" hint="Each look is sealed on its own.">
       <ul className="divide-y">
-        {others.map(({ number, digest, action, sealedAt }) => (
+        {others.map(({ number, digest, sealedAt }) => (
           <LinkRow
             key={digest}
             href={recordPage(digest)}
             title={`Look ${number}`}
             detail={`Sealed ${formatTime(sealedAt)}`}
-          >
-            <ActionBadge action={action} />
-          </LinkRow>
+          />
         ))}
       </ul>
     </Card>

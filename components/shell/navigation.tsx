@@ -25,10 +25,7 @@ export function Navigation({ name, links }: { name: string; links: { href: strin
       <Link href="/" prefetch={false} className="py-3">
         <Logo />
       </Link>
-      <nav
-        aria-label="Main"
-        className="order-last flex w-full gap-5 self-stretch overflow-x-auto md:order-none md:w-auto"
-      >
+      <nav aria-label="Main" className="order-last flex w-full flex-wrap gap-x-5 self-stretch md:order-none md:w-auto">
         {links.map(({ href, label }) => (
           <Link
             key={href}

@@ -9,7 +9,7 @@ type Props = {
   rows: ReactNode[][];
 };
 
-const MOST_COLUMNS_ON_A_PHONE = 4;
+const MOST_COLUMNS_ON_A_PHONE = 3;
 
 export function Table({ caption, columns, figures = 0, rows }: Props): ReactNode {
   const cell = (index: number): string =>

@@ -1,15 +1,21 @@
 // The top of a result page, in plain words. Every figure in them is read from the record.
-import type { AbAnalysis } from "./ab-record";
+import type { AbAnalysis, Finding } from "./ab-record";
+import type { Metric } from "./metric";
 import type { RecordBody } from "./record";
 import type { Action } from "./record-parts";
 import type { ShadowAnalysis } from "./shadow-record";
 import { ACTION_NAMES, formatCount, formatList, formatValue, nameOf, NO_ESTIMATE, plural, scalesOf } from "./wording";
 
-const DIRECTIONS = {
+const READINGS = {
   better: "All of that range is an improvement.",
   worse: "All of that range is worse than today.",
   unclear: "That range includes no change at all.",
+  pass: "That is clearly within the approved margin.",
+  fail: "That is clearly beyond the approved margin.",
+  inconclusive: "That may be within the approved margin, or beyond it.",
 };
+
+const PREFERENCES = ["preference", "human_only"];
 
 export function describeAction(record: RecordBody, action: Action, variant: string | null): string {
   const treatments = record.kind === "ab" ? record.arms.slice(1).map((arm) => arm.variant) : ["the candidate"];
@@ -23,20 +29,29 @@ export function describeAction(record: RecordBody, action: Action, variant: stri
   return headlines[action];
 }
 
-function abCertainty({ definition, findings, recommendation }: AbAnalysis): string[] {
-  const primary = definition.metrics.find(({ role }) => role === "primary")!;
-  const figure = (value: number): string => formatValue(value, scalesOf(primary).effect);
-  return findings
-    .filter(({ metric, segment }) => metric === primary.key && !segment)
-    .filter(({ variant }) => variant === (recommendation.variant ?? variant))
-    .map((finding) => {
-      const subject = `${finding.variant} changes ${nameOf(primary)}`;
-      if (finding.status !== "estimated")
-        return `Nothing can be said of how ${subject}. ${NO_ESTIMATE[finding.status]}.`;
-      const { confidence, effect, direction, sums } = finding;
-      const units = (sums.control.units ?? 0) + (sums.variant.units ?? 0);
-      return `${formatValue(confidence, "share")} confident that ${subject} by between ${figure(effect.lower)} and ${figure(effect.upper)}, from ${formatCount(units)} ${definition.unit} units. ${DIRECTIONS[direction]}`;
+function describeFinding(finding: Finding, metric: Metric, unit: string): string {
+  const subject = `${finding.variant} changes ${nameOf(metric)}`;
+  if (finding.status !== "estimated") return `Nothing can be said of how ${subject}. ${NO_ESTIMATE[finding.status]}.`;
+  const { confidence, effect, direction, margin, sums } = finding;
+  const [lower, upper] = [effect.lower, effect.upper].map((limit) => formatValue(limit, scalesOf(metric).effect));
+  const units = (sums.control.units ?? 0) + (sums.variant.units ?? 0);
+  return `${formatValue(confidence, "share")} confident that ${subject} by between ${lower} and ${upper}, from ${formatCount(units)} ${unit} units. ${READINGS[margin?.outcome ?? direction]}`;
+}
+
+/** Whatever ruled a treatment out comes before the primary metric. */
+function abCertainty({ definition, findings, recommendation, aborts, notes }: AbAnalysis): string[] {
+  if (aborts.length > 0 && recommendation.action === "reject")
+    return ["An abort rule fires on a harmless change in at most 1 test of 20."];
+  const overall = findings.filter(
+    ({ segment, variant }) => !segment && variant === (recommendation.variant ?? variant),
+  );
+  const describe = (role: Metric["role"], among: Finding[]): string[] =>
+    among.flatMap((finding) => {
+      const metric = definition.metrics.find(({ key }) => key === finding.metric);
+      return metric?.role === role ? describeFinding(finding, metric, definition.unit) : [];
     });
+  const failing = overall.filter((finding) => finding.status === "estimated" && finding.margin?.outcome === "fail");
+  return [...describe("guardrail", failing), ...describe("primary", overall), ...notes];
 }
 
 function shadowCertainty({ preference, pairs }: ShadowAnalysis): string[] {
@@ -55,7 +70,12 @@ export function describeCertainty(record: RecordBody): string[] {
   const failed = record.checks.filter(({ status }) => status === "fail");
   if (failed.length > 0)
     return failed.map(({ title, message }) => `No estimate can be trusted, because “${title}” failed. ${message}`);
-  return record.kind === "ab" ? [...abCertainty(record), ...record.notes] : shadowCertainty(record);
+  if (record.kind === "ab") return abCertainty(record);
+
+  const vetoes = record.recommendation.criteria
+    .filter(({ key, status }) => status === "fail" && !PREFERENCES.includes(key))
+    .map(({ title }) => `“${title}” clearly fails, and no preference makes up for that.`);
+  return [...vetoes, ...shadowCertainty(record)];
 }
 
 export function describeCaveats({ checks, retrospective, solo, killed, earlierVersions }: RecordBody): string[] {

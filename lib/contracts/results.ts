@@ -17,7 +17,7 @@ export const RecordAddress = z.object({
 export type DecisionEntry = Result["decisions"][number];
 
 /** One of a version's records. */
-export type LookLine = { number: number; digest: string; action: Action; sealedAt: string };
+export type LookLine = { number: number; digest: string; sealedAt: string };
 
 /** What anyone who may open a record reads. `looks` holds all of the version's records, oldest first. */
 export type Report = Pick<Result, "record" | "whySealIsBroken" | "decisions"> & { looks: LookLine[] };

@@ -75,6 +75,25 @@ test("the top of the page says how sure a record is, and claims nothing where it
   expect(describeAction(losing, "reject", null)).toBe("Reject treatment");
 });
 
+test("where a guardrail rules out a win, the top says how sure that is first", async () => {
+  const guardrail = {
+    key: "leaks",
+    role: "guardrail",
+    type: "proportion",
+    event: "leak",
+    better: "lower",
+    margin: 0.02,
+  };
+  const record = await analyse(
+    abDefinition({ metrics: [...abDefinition().metrics, guardrail] }),
+    unitRows(400, undefined, (i, variant) => ({ leak: i % (variant === "control" ? 100 : 5) === 0 })),
+  );
+  expect(describeCertainty(record)).toEqual([
+    expect.stringMatching(/changes leaks .* clearly beyond the approved margin/),
+    expect.stringMatching(/changes resolved .* an improvement/),
+  ]);
+});
+
 describe("the CSV of findings", () => {
   const rowsOf = async (record) => parse(await exportFindings(owner, record.seal.digest), { columns: true, bom: true });
 

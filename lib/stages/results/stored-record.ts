@@ -46,16 +46,15 @@ export function toDecisionEntry({
 export async function reportOf({ document, decisions, versionId }: StoredRecord): Promise<Report> {
   const looks = await db.record.findMany({
     where: { versionId },
-    select: { look: true, digest: true, action: true, sealedAt: true },
+    select: { look: true, digest: true, sealedAt: true },
     orderBy: { look: "asc" },
   });
   return {
     ...openRecord(document),
     decisions: decisions.map(toDecisionEntry),
-    looks: looks.map(({ look, digest, action, sealedAt }) => ({
+    looks: looks.map(({ look, digest, sealedAt }) => ({
       number: look,
       digest,
-      action: action as Action,
       sealedAt: sealedAt.toISOString(),
     })),
   };
