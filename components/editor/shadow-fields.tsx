@@ -50,6 +50,13 @@ export function ReviewSection(): ReactNode {
               label="Reviewed twice (%)"
               placeholder="20"
             />
+            <TextField
+              path={["review", "looks"]}
+              as="number"
+              label="Looks"
+              placeholder="1"
+              hint="More allow an early stop."
+            />
             <TextField path={["review", "deadline"]} label="Deadline" placeholder="14d" />
           </>
         )}

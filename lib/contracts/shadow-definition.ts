@@ -24,6 +24,7 @@ export const ShadowDefinition = z.strictObject({
     .strictObject({
       source: z.enum(["queue", "imported"]).default("queue"),
       labels: z.int().min(1).max(100_000).default(300),
+      looks: z.int().min(1).max(10).optional().describe("More than one lets a clear result end the review early."),
       secondReviewShare: z.number().min(0).max(1).default(0.2),
       repeatShare: z.number().min(0).max(0.2).default(0.05).describe("The share shown again with the sides swapped."),
       reviewers: z.array(Email).min(1).max(200).optional().describe("Only these people may review."),

@@ -9,6 +9,8 @@ function describeReview({ review }: ShadowDefinition): string {
     return "Human labels are imported for every pair. Docket cannot verify that they were given blind.";
   return [
     `Reviewers judge a random sample of ${formatCount(review.labels)} pairs blind, ${formatValue(review.secondReviewShare, "share")} of them twice, within ${formatDuration(review.deadline)}.`,
+    (review.looks ?? 1) > 1 &&
+      `The labels are analysed at ${review.looks} looks, and an early one ends the review only on strong evidence.`,
     review.repeatShare > 0 && `${formatValue(review.repeatShare, "share")} return with the sides swapped.`,
     review.oversample?.length &&
       `Pairs are sampled twice as often where ${describeRules(review.oversample, "disjunction")}.`,

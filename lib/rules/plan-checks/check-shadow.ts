@@ -71,6 +71,15 @@ export function* checkShadow(definition: ShadowDefinition): Issues {
     );
   }
 
+  if (review.looks && review.looks > 1 && (!usesQueue || labels / review.looks < MIN_LABELS)) {
+    yield error(
+      "too-many-looks",
+      "review.looks",
+      `Each look needs ${MIN_LABELS} labels from the queue.`,
+      "Plan fewer looks, or more labels.",
+    );
+  }
+
   for (const [boundary, least] of Object.entries(leastPairs(definition))) {
     if (plan.pairs !== undefined && plan.pairs < least) {
       const why = `With ${formatCount(plan.pairs)} pairs, ${boundary} cannot pass even if the candidate is flawless.`;

@@ -15,10 +15,14 @@ export type ShadowCounts = {
   labels: number;
   skipped: number;
   plannedLabels: number;
+  earlyLook: number | null;
   masked: number;
 };
 
-function labelsCheck({ review }: ShadowDefinition, { labels, skipped, plannedLabels, masked }: ShadowCounts): Check[] {
+function labelsCheck(
+  { review }: ShadowDefinition,
+  { labels, skipped, plannedLabels, earlyLook, masked }: ShadowCounts,
+): Check[] {
   const progress = `${formatCount(labels)} of ${plural(plannedLabels, "pair")}`;
   const isComplete = labels === plannedLabels;
   if (review.source === "imported") {
@@ -37,7 +41,10 @@ function labelsCheck({ review }: ShadowDefinition, { labels, skipped, plannedLab
       },
     ];
   }
-  const early = labels + skipped < plannedLabels ? " The review closed early." : "";
+  const cause = earlyLook
+    ? `at look ${earlyLook} of ${review.looks}, which was clear enough. A result that stops early is probably overstated`
+    : "early";
+  const early = labels + skipped < plannedLabels ? ` The review closed ${cause}.` : "";
   const onlySkipped =
     skipped > 0 ? ` ${plural(skipped, "pair was", "pairs were")} only skipped, which widens the interval.` : "";
   return [

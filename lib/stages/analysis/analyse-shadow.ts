@@ -7,6 +7,7 @@ import { familySize } from "@/lib/rules/planning";
 import { checkSegments } from "@/lib/rules/quality/segment-check";
 import { checkCoverage, checkRaters, checkShadowData } from "@/lib/rules/quality/shadow-checks";
 import { recommendShadow } from "@/lib/rules/recommend-shadow";
+import { reviewBoundary } from "@/lib/rules/review-looks";
 import { viewOfJudge } from "@/lib/rules/verdicts";
 import { criticalValue } from "@/lib/stats/distributions";
 import { loadPopulation } from "../lifecycle/population";
@@ -38,21 +39,24 @@ async function storeLabels(tx: Transaction, versionId: string, pairs: LabelledPa
   for (const batch of inBatches(rows, 10_000)) await insertRows(tx, "pair_label", batch);
 }
 
+/** With `look`, it is a trial run on the labels up to that look, and stores nothing. */
 export async function analyseShadow(
   tx: Transaction,
   versionId: string,
   definition: ShadowDefinition,
   cutoff: Date,
+  look?: number,
 ): Promise<ShadowAnalysis> {
   const { alpha } = definition.plan;
   const z = criticalValue(alpha);
   const slices = slicesOf(definition);
   const judgeKeys = definition.judges.map(({ key }) => key);
   const importedJudges = definition.judges.filter(({ source }) => source === "imported").map(({ key }) => key);
+  const { looks = 1 } = definition.review;
   const usesQueue = definition.review.source === "queue";
 
   const population = await loadPopulation(tx, versionId, definition);
-  const labelling = usesQueue ? await queueLabels(tx, versionId) : importedLabels(population, cutoff);
+  const labelling = usesQueue ? await queueLabels(tx, versionId, looks, look) : importedLabels(population, cutoff);
   const pairs: LabelledPair[] = population
     .filter(({ state }) => state !== "excluded")
     .map((pair) => ({ ...pair, label: labelling.byPair.get(pair.id), skippedAt: labelling.skipped.get(pair.id) }));
@@ -63,13 +67,16 @@ export async function analyseShadow(
     labels: labelling.byPair.size,
     skipped: labelling.skipped.size,
     plannedLabels: labelling.planned,
+    earlyLook: labelling.earlyLook,
     masked: labelling.masked,
   });
   const isTrusted = dataChecks.every(({ status }) => status !== "fail");
-  const preference = (among: LabelledPair[], judges: string[], slice: Slice | null = null): Preference =>
-    isTrusted
-      ? preferenceOf(among, judges, alpha / familySize(definition, slice))
-      : { status: "withheld", labels: labelsIn(among) };
+  const progress = { read: labelling.byPair.size + labelling.skipped.size, items: labelling.planned, looks };
+  const preference = (among: LabelledPair[], judges: string[], slice: Slice | null = null): Preference => {
+    if (!isTrusted) return { status: "withheld", labels: labelsIn(among) };
+    const share = alpha / familySize(definition, slice);
+    return preferenceOf(among, judges, share, reviewBoundary(progress, share));
+  };
   const segments = slices.map((slice) => {
     const members = pairs.filter(({ attributes }) => attributes[slice.attribute] === slice.value);
     return { ...slice, pairs: members.length, preference: preference(members, judgeKeys, slice) };
@@ -79,7 +86,7 @@ export async function analyseShadow(
   if (isTrusted) {
     for (const run of await tx.judgeRun.findMany({ where: { versionId }, orderBy: { id: "asc" } }))
       calibrations.push(await calibrateJudge(tx, run, pairs, { slices, z, now: cutoff }));
-    await storeLabels(tx, versionId, pairs, judgeKeys);
+    if (!look) await storeLabels(tx, versionId, pairs, judgeKeys);
   }
   const judges = calibrations.map(({ report }) => report);
   const reviewers = measureReviewers(labelling, z);

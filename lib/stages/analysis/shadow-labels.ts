@@ -6,6 +6,7 @@ import { tally } from "@/lib/rules/quality/tallies";
 import { decodeChoice, majorityOf, meanScore, scoreOf } from "@/lib/rules/verdicts";
 import { inclusionProbability, type Ticket } from "@/lib/stats/priority-sample";
 import type { PopulationPair } from "../lifecycle/population";
+import { sizeAtLook } from "@/lib/rules/review-looks";
 
 export type HumanLabel = {
   score: number;
@@ -25,6 +26,8 @@ export type Labelling = {
   /** One reviewer's scores for the candidate when it was on the left, and when it was on the right. */
   repeats: { first: number; second: number }[];
   planned: number;
+  /** The early look at which the labels were cut off, if any. */
+  earlyLook: number | null;
   masked: number;
   tallies: Tally[];
 };
@@ -45,7 +48,15 @@ export function importedLabels(pairs: PopulationPair[], givenAt: Date): Labellin
       return [id, { score: scoreOf(outcome), inclusion: 1, verdicts, independent: verdicts, outcome, givenAt }];
     }),
   );
-  return { byPair, skipped: new Map(), repeats: [], planned: reviewable.length, masked: 0, tallies: [] };
+  return {
+    byPair,
+    skipped: new Map(),
+    repeats: [],
+    planned: reviewable.length,
+    earlyLook: null,
+    masked: 0,
+    tallies: [],
+  };
 }
 
 type Given = { reviewerId: string; choice: Choice; leftSlot: Slot; use: keyof typeof VERDICT_USES };
@@ -90,9 +101,14 @@ function repeatsOf({ given, candidateSlot }: SampledItem): Labelling["repeats"] 
   });
 }
 
-/** Unblinds the queue's verdicts. */
-export async function queueLabels(tx: Transaction, versionId: string): Promise<Labelling> {
-  const { id: queueId } = await tx.reviewQueue.findUniqueOrThrow({ where: { versionId } });
+/** Unblinds the queue's verdicts, as far as `look`, or else as far as the review went. */
+export async function queueLabels(
+  tx: Transaction,
+  versionId: string,
+  looks: number,
+  look?: number,
+): Promise<Labelling> {
+  const { id: queueId, decidingLook } = await tx.reviewQueue.findUniqueOrThrow({ where: { versionId } });
   const items = await tx.$queryRaw<SampledItem[]>`
     SELECT pair_id::text AS "pairId", uniform, size, candidate_slot AS "candidateSlot", masked, resolved,
       review_twice AS "reviewTwice", said.at AS "givenAt", coalesce(said.given, '[]') AS given
@@ -108,7 +124,9 @@ export async function queueLabels(tx: Transaction, versionId: string): Promise<L
     SELECT uniform, size FROM draw WHERE queue_id = ${queueId}::uuid AND item_id IS NULL ORDER BY uniform / size LIMIT 1`;
 
   // Only an unbroken run from the front of the queue is a sample with known probabilities.
-  const firstOpen = items.findIndex((item) => !has(item, "used") && !has(item, "skip"));
+  const earlyLook = look ?? decidingLook;
+  const end = sizeAtLook(items.length, earlyLook ?? looks, looks);
+  const firstOpen = items.findIndex((item, position) => position >= end || (!has(item, "used") && !has(item, "skip")));
   const sample = firstOpen < 0 ? items : items.slice(0, firstOpen);
   const inclusionOf = (item: SampledItem): number => inclusionProbability(item, items[firstOpen] ?? nextInLine);
 
@@ -122,6 +140,7 @@ export async function queueLabels(tx: Transaction, versionId: string): Promise<L
     skipped: new Map(sample.filter((item) => !has(item, "used")).map((item) => [item.pairId, inclusionOf(item)])),
     repeats: items.flatMap(repeatsOf),
     planned: items.length,
+    earlyLook,
     masked: items.filter(({ masked }) => masked).length,
     tallies: [tally("verdicts", "Reviewers' verdicts", VERDICT_USES, verdicts)],
   };

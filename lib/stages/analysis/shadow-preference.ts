@@ -1,7 +1,6 @@
 import type { Preference } from "@/lib/contracts/shadow-record";
 import type { PairState } from "@/lib/rules/answers";
 import { viewOfJudge } from "@/lib/rules/verdicts";
-import { criticalValue } from "@/lib/stats/distributions";
 import { estimatePreference, lengthPredictor, type ScoredPair } from "@/lib/stats/preference";
 import type { PopulationPair } from "../lifecycle/population";
 import type { HumanLabel } from "./shadow-labels";
@@ -40,11 +39,11 @@ export function labelsIn(pairs: LabelledPair[]): number {
   return pairs.filter(({ label }) => label).length;
 }
 
-export function preferenceOf(pairs: LabelledPair[], judges: string[], alpha: number): Preference {
+export function preferenceOf(pairs: LabelledPair[], judges: string[], alpha: number, z: number): Preference {
   const result = estimatePreference(
     pairs.map((pair) => toScored(pair, judges)),
     priorFor(judges.length),
-    criticalValue(alpha),
+    z,
   );
   const labels = labelsIn(pairs);
   return result.status === "estimated" ? { ...result, labels, confidence: 1 - alpha } : { ...result, labels };

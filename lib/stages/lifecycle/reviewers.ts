@@ -6,7 +6,7 @@ import type { Transaction } from "@/lib/platform/database";
 import { mayReview } from "@/lib/rules/permissions";
 import { including } from "./change-version";
 
-export async function reviewerIdsOf(tx: Transaction, version: Version): Promise<string[]> {
+async function reviewerIdsOf(tx: Transaction, version: Version): Promise<string[]> {
   const { definition } = version;
   const seat = { ...version, reviewers: (definition.kind === "shadow" && definition.review.reviewers) || [] };
   const people = await tx.user.findMany({
@@ -14,6 +14,15 @@ export async function reviewerIdsOf(tx: Transaction, version: Version): Promise<
     select: { id: true, email: true, roles: true },
   });
   return people.filter((person) => mayReview({ ...person, roles: person.roles as Role[] }, seat)).map(({ id }) => id);
+}
+
+/** The position of the first item that nobody has seen, or that needs another opinion which someone can still give. */
+export async function firstUnsettled(tx: Transaction, version: Version, queueId: string): Promise<number | undefined> {
+  const [item] = await tx.$queryRaw<{ position: number }[]>`
+    SELECT position FROM review_item WHERE queue_id = ${queueId}::uuid AND NOT resolved
+      AND (reviewer_ids || skipper_ids = '{}' OR NOT (reviewer_ids || skipper_ids) @> ${await reviewerIdsOf(tx, version)}::uuid[])
+    ORDER BY position LIMIT 1`;
+  return item?.position;
 }
 
 export async function whyNobodyToReview(tx: Transaction, version: Version): Promise<Reason | null> {

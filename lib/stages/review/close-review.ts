@@ -7,7 +7,7 @@ import { digestOf } from "@/lib/platform/digest";
 import { queueAdvance } from "@/lib/platform/jobs";
 import { actOnVersion } from "../lifecycle/change-version";
 import { versionById } from "../lifecycle/find-version";
-import { reviewerIdsOf } from "../lifecycle/reviewers";
+import { firstUnsettled } from "../lifecycle/reviewers";
 
 async function close(
   tx: Transaction,
@@ -47,7 +47,7 @@ export function closeReview(actor: Actor, ref: VersionRef, now: Date = new Date(
   });
 }
 
-/** Closes the review at its deadline, or once every pair has a verdict and nobody is left to ask about the rest. */
+/** Closes the review at a look that decides, at its deadline, or once nobody is left to ask about any pair. */
 export function closeReviewIfDone(versionId: string, now: Date = new Date()): Promise<void> {
   return db.$transaction(async (tx) => {
     const queue = await tx.reviewQueue.findUnique({ where: { versionId, closedAt: null, drawnAt: { not: null } } });
@@ -56,12 +56,9 @@ export function closeReviewIfDone(versionId: string, now: Date = new Date()): Pr
     // Waits for verdicts that are being stored, since one may be an undo.
     await tx.$executeRaw`SELECT FROM review_queue WHERE id = ${queue.id}::uuid FOR NO KEY UPDATE`;
     const version = await versionById(tx, versionId);
-    const reviewerIds = await reviewerIdsOf(tx, version);
-    const pending = await tx.$queryRaw<unknown[]>`
-      SELECT 1 FROM review_item WHERE queue_id = ${queue.id}::uuid AND NOT resolved
-        AND (reviewer_ids || skipper_ids = '{}' OR NOT (reviewer_ids || skipper_ids) @> ${reviewerIds}::uuid[]) LIMIT 1`;
+    if (queue.decidingLook) return void (await close(tx, null, version, `look ${queue.decidingLook}`, now));
     if (queue.deadline <= now) return void (await close(tx, null, version, "deadline", now));
-    if (pending.length > 0) return;
+    if ((await firstUnsettled(tx, version, queue.id)) !== undefined) return;
 
     const { _max } = await tx.verdict.aggregate({
       where: { presentation: { item: { queueId: queue.id } } },

@@ -138,3 +138,21 @@ test("the export holds slot mapping, raw choice and decoded side, and rebuilds t
   expect(pairs).toHaveLength(70);
   expect(countsOf(record, "labels")).toMatchObject(rebuilt);
 });
+
+test("a clear result ends the review at a look, however far the reviewers have got, and an unclear one shows nothing", async () => {
+  const inTwoLooks = () => underReview(limitedTo([reviewer], { labels: 120, looks: 2 }), pairRows(400));
+  const clear = await inTwoLooks();
+  await review(reviewer, clear.queue, chooseCandidate, 70);
+  const record = await recordOf(clear.version);
+  expect(record).toMatchObject({ recommendation: { action: "ship" }, preference: { labels: 60 } });
+  expect(countsOf(record, "verdicts")).toMatchObject({ used: 60, surplus: 10 });
+  expect(record.checks[0].message).toMatch(/look 1 of 2.*probably overstated/);
+
+  // 41 of 60 would pass at a single look, and must not at the first of two.
+  const unclear = await inTwoLooks();
+  let turn = 0;
+  await review(reviewer, unclear.queue, (item) => (turn++ < 41 ? chooseCandidate : chooseProduction)(item), 60);
+  await expect(recordOf(unclear.version)).rejects.toMatchObject(refusal("no-record"));
+  await review(reviewer, unclear.queue, chooseCandidate);
+  expect((await recordOf(unclear.version)).preference.labels).toBe(120);
+});

@@ -1,6 +1,10 @@
 -- Review: verdicts become a log, so that one can be undone without being erased.
 
-ALTER TABLE review_queue ADD reviewers text[] NOT NULL DEFAULT '{}', ADD unblinded_at timestamptz(3);
+ALTER TABLE review_queue
+  ADD reviewers text[] NOT NULL DEFAULT '{}',
+  ADD looks_taken integer NOT NULL DEFAULT 0,
+  ADD deciding_look integer,
+  ADD unblinded_at timestamptz(3);
 
 ALTER TABLE review_item ADD skipper_ids uuid[] NOT NULL DEFAULT '{}', ADD repeats boolean NOT NULL DEFAULT false;
 
