@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { requireActor } from "@/app/signed-in";
+import { LeftoverVerdicts } from "@/components/review/leftover-verdicts";
 import { Navigation } from "@/components/shell/navigation";
 import { settings } from "@/lib/platform/settings";
 import { whyNotRead } from "@/lib/rules/permissions";
@@ -28,7 +29,10 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
           <Navigation name={actor.name} links={links.filter(({ shown }) => shown)} />
         </div>
       </header>
-      <main className="mx-auto max-w-6xl space-y-6 px-4 py-8 sm:px-6">{children}</main>
+      <main className="mx-auto max-w-6xl space-y-6 px-4 py-8 sm:px-6">
+        {actor.roles.includes("reviewer") && <LeftoverVerdicts reviewerId={actor.id} />}
+        {children}
+      </main>
     </>
   );
 }

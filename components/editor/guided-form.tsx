@@ -10,6 +10,7 @@ import { listAt, useDraft } from "./draft-fields";
 import { ChoiceField, ListField, LongField, Row, RulesField, SwitchField, TextField } from "./fields";
 import { MetricsSection, scaleOf } from "./metric-fields";
 import { ChecksSection, JudgesSection, ReviewSection } from "./shadow-fields";
+import { SafetySection } from "./safety-fields";
 
 const STOPPING_RULES = { group_sequential: "Group-sequential", confidence_sequence: "Confidence sequence" };
 
@@ -49,13 +50,7 @@ function AudienceSection({ isAb }: { isAb: boolean }): ReactNode {
               : "What groups related requests, such as a thread."
           }
         />
-        <ChoiceField
-          path={["traffic"]}
-          label="Traffic"
-          options={TRAFFIC_NAMES}
-          fallback="assigned"
-          hint={isLive && !isAb && "This release can approve a live shadow, but not launch it."}
-        />
+        <ChoiceField path={["traffic"]} label="Traffic" options={TRAFFIC_NAMES} fallback="assigned" />
       </Row>
       <RulesField path={["eligibility"]} noun="Eligibility rule" />
       {isAb && (isLive || listAt(draft, ["ramp"]).length > 0) && (
@@ -211,6 +206,7 @@ function ShadowSections(): ReactNode {
         ))}
       </Card>
       <AudienceSection isAb={false} />
+      <SafetySection />
       <ReviewSection />
       <JudgesSection />
       <ChecksSection />

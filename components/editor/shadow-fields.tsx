@@ -11,12 +11,12 @@ import { useDraft } from "./draft-fields";
 import { ChoiceField, ListField, LongField, Row, RulesField, SwitchField, TextField } from "./fields";
 
 const CHECK_TYPES: Record<AnswerCheck["type"], string> = {
-  forbidden: "Never matches a pattern",
-  schema: "Output fits a JSON Schema",
-  tools: "Calls only allowed tools",
+  forbidden: "Nothing matches a pattern",
+  schema: "Its output fits a JSON Schema",
+  tools: "It calls only allowed tools",
   arguments: "A tool’s arguments fit a schema",
   order: "One tool comes after another",
-  citations: "Cites its evidence",
+  citations: "It cites its evidence",
 };
 
 /** Clears the fields that belong to the choice before. */
@@ -143,7 +143,7 @@ function CheckFields({ check }: { check: Path }): ReactNode {
         <TextField path={at("key")} label="Name" />
         <ChoiceField
           path={at("type")}
-          label="An answer passes if it"
+          label="An answer passes if"
           options={CHECK_TYPES}
           also={() => without(check, "pattern", "schema", "allow", "tool", "after", "atLeast")}
         />
@@ -180,7 +180,7 @@ function CheckFields({ check }: { check: Path }): ReactNode {
 
 export function ChecksSection(): ReactNode {
   return (
-    <Card title="Checks" hint="Optional. They run on both answers of every pair, before any judge.">
+    <Card title="Checks on the answers" hint="Optional. They run on both answers of every pair, before any judge.">
       <ListField path={["checks"]} noun="Check" blank={{ type: "forbidden" }}>
         {(check) => <CheckFields check={check} />}
       </ListField>

@@ -75,14 +75,14 @@ function stepOf(view: VersionView): Step {
         ),
       };
     case "running":
-      if (view.live) {
+      if (view.live || view.fork) {
         const serving =
           view.definition.traffic === "assigned"
             ? "Every unit gets production again."
             : "Turn the flag off in your own system too.";
-        const consequence = `${serving} The final record is sealed on the data so far, is marked as stopped early, and cannot recommend shipping. Nothing is deleted.`;
+        const consequence = `${view.fork ? "No further request is copied." : serving} The final record is sealed on the data so far, is marked as stopped early, and cannot recommend shipping. Nothing is deleted.`;
         return {
-          hint: "Nothing to do: the test takes its looks, and ends, by itself.",
+          hint: `Nothing to do: ${view.fork ? "collection ends, and the review opens," : "the test takes its looks, and ends,"} by itself.`,
           controls: (
             <>
               {!whyNot.kill && (

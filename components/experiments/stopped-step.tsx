@@ -13,6 +13,8 @@ export function stoppedStep(view: VersionView): Step {
   const { waitsFor, review, judging, whyNot } = view;
   const skip = { path: versionApi(view, "skip-wait"), whyNot: whyNot.skipWait?.message };
 
+  if (waitsFor === "halves")
+    return { hint: "Collection has ended. The last pairs are waiting for their other halves." };
   if (waitsFor === "judges" && judging.length > 0) {
     return {
       hint: "The judges are reading every pair, in both orders. They have a day at most.",
@@ -60,7 +62,7 @@ export function stoppedStep(view: VersionView): Step {
           label="Close the review"
           path={versionApi(view, "close-review")}
           whyNot={whyNot.closeReview?.message}
-          consequence="The record is sealed on the labels given so far. Fewer labels give a wider interval, or none."
+          consequence="The record is sealed on the labels given so far. Fewer labels give a wider interval, or none, and so do pairs left open ahead of them in the queue."
         />
       </>
     ),

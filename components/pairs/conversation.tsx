@@ -12,15 +12,22 @@ function isListOf<Item>(value: Json, field: string): value is Item[] & Json[] {
   );
 }
 
-function messagesOf(input: Json): { role: string; content: Json }[] {
-  if (!isListOf<Message>(input, "role")) return [{ role: "request", content: input }];
-  return (input as Message[]).map(({ role, content, ...rest }) => {
-    const isInParts = content && isListOf<{ text: string }>(content, "text");
-    return {
-      role,
-      content: isInParts ? (content as { text: string }[]).map(({ text }) => text).join("\n\n") : content || rest,
-    };
-  });
+type Turn = { role: string; content: Json };
+
+function turnsOf({ role, content, ...rest }: Message): Turn[] {
+  const isInParts = content && isListOf<{ text: string }>(content, "text");
+  const text = isInParts ? (content as { text: string }[]).map(({ text }) => text).join("\n\n") : content;
+  const calls = rest.tool_calls ?? rest.toolCalls;
+  return [{ role, content: text || rest }, ...(text && calls ? [{ role: "tool calls", content: calls }] : [])];
+}
+
+/** A request is text, a list of messages, or a set of fields that may hold either. */
+function messagesOf(input: Json, name = "request"): Turn[] {
+  if (isListOf<Message>(input, "role")) return (input as Message[]).flatMap(turnsOf);
+  const isFields = name === "request" && typeof input === "object" && input !== null && !Array.isArray(input);
+  return isFields
+    ? Object.entries(input).flatMap(([field, value]) => messagesOf(value, field))
+    : [{ role: name, content: input }];
 }
 
 export function Conversation({ input, evidence, raw }: { input: Json; evidence: Evidence[]; raw: boolean }): ReactNode {
@@ -38,7 +45,7 @@ export function Conversation({ input, evidence, raw }: { input: Json; evidence: 
           {evidence.map(({ title, text }, index) => (
             <div key={index} className="mt-2 border-s-2 ps-3">
               <p dir="auto" className="font-medium wrap-anywhere">
-                {title}
+                <span className="text-muted font-normal">[{index + 1}]</span> {title}
               </p>
               <Content value={text} raw={raw} />
             </div>

@@ -5,6 +5,8 @@ import { AnswerBody, Conversation } from "./conversation";
 
 /** A pair with its sides named. `notes` go beneath each side's answer. */
 export function NamedPair({ texts, notes }: { texts: PairTexts; notes?: (side: Side) => ReactNode }): ReactNode {
+  if (texts.erased)
+    return <p className="text-muted italic">Its text has been erased, as the safety contract requires.</p>;
   return (
     <>
       <Conversation {...texts} raw={false} />
@@ -12,11 +14,10 @@ export function NamedPair({ texts, notes }: { texts: PairTexts; notes?: (side: S
         {Side.options.map((side) => (
           <div key={side} className="min-w-0 space-y-3 rounded-lg border p-4">
             <h3 className="font-semibold capitalize">{side}</h3>
-            {texts[side].status === "ok" ? (
-              <AnswerBody answer={texts[side]} raw={false} />
-            ) : (
-              <p className="text-muted italic">No answer: {texts[side].status.replace("_", " ")}</p>
+            {texts[side].status !== "ok" && (
+              <p className="text-muted italic">The run failed: {texts[side].status.replace("_", " ")}</p>
             )}
+            <AnswerBody answer={texts[side]} raw={false} />
             {notes?.(side)}
           </div>
         ))}

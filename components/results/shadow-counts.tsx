@@ -57,7 +57,7 @@ export function RawCounts({ tallies, judges, coverage }: ShadowAnalysis): ReactN
             ["identical", "both_failed"],
             [],
             [],
-            ["unknown"],
+            ["unknown", "corrupted"],
           ),
         ]}
       />

@@ -1,7 +1,7 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Claimed, ReviewItem, Verdict } from "@/lib/contracts/review";
-import { ApiError, callApi } from "../api";
+import { callApi } from "../api";
 import { outboxOf } from "./outbox";
 
 /** Pairs held ahead, so that the next one paints without waiting for the network. */
@@ -25,24 +25,12 @@ export type Review = {
   undo?: () => Opinion;
 };
 
-function isFinal(error: unknown): error is ApiError {
-  return error instanceof ApiError && error.problem.status < 500 && ![401, 429].includes(error.problem.status);
-}
-
 export function useReview(queue: string, reviewerId: string): Review {
   const client = useQueryClient();
   const queryKey = ["review", queue];
   const outbox = outboxOf(reviewerId);
   const [history, setHistory] = useState<Answered[]>([]);
   const [refusal, setRefusal] = useState<Error | null>(null);
-
-  async function send(verdict: Verdict): Promise<void> {
-    await callApi("review/verdicts", verdict).catch((error: unknown) => {
-      if (!isFinal(error)) throw error;
-      setRefusal(error);
-    });
-    outbox.remove(verdict);
-  }
 
   const { data, failureReason, refetch } = useQuery({
     queryKey,
@@ -55,7 +43,7 @@ export function useReview(queue: string, reviewerId: string): Review {
     refetchInterval: ({ state: { data } }) =>
       data && (outbox.pending().length > 0 ? 10 : data.items.length === 0 && 2000),
     async queryFn(): Promise<Claimed> {
-      await Promise.all(outbox.pending().map(send));
+      await outbox.send(setRefusal);
       const claimed = await callApi<Claimed>("review/claim", { queue, count: AHEAD });
       // The pair on screen stays there, whatever order the server now prefers.
       const held = claimed.status === "finished" ? [] : (client.getQueryData<Claimed>(queryKey)?.items ?? []);

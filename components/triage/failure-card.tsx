@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { CriticalFailure } from "@/lib/contracts/checks";
+import type { CriticalFailure } from "@/lib/contracts/triage";
 import { NamedPair } from "../pairs/named-pair";
 import { Badge } from "../ui/badge";
 import { Card } from "../ui/card";

@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import type { FailureList, Triage } from "@/lib/contracts/checks";
+import type { FailureList, Triage } from "@/lib/contracts/triage";
 import { callApi, useChange } from "../api";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";

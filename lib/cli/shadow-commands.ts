@@ -1,6 +1,6 @@
 import { pipeline } from "node:stream/promises";
 import { Argument, type Command } from "commander";
-import type { FailureList } from "@/lib/contracts/checks";
+import type { FailureList } from "@/lib/contracts/triage";
 import { plural } from "@/lib/contracts/wording";
 import { type ClientOptions, experimentPath, print, request, requestStream, versionCommand } from "./client";
 

@@ -50,5 +50,10 @@ export const JudgeVerdict = z.enum(["candidate", "production", "tie", "abstain",
 export type JudgeVerdict = z.infer<typeof JudgeVerdict>;
 
 /** One side of a pair, as stored. */
-export type Run = { output: z.core.util.JSONType; toolCalls: z.core.util.JSONType[]; evidence: z.core.util.JSONType[] };
+export type Run = {
+  output: z.core.util.JSONType;
+  toolCalls: z.core.util.JSONType[];
+  evidence: z.core.util.JSONType[];
+  error?: string;
+};
 export type PairContent = { input: z.core.util.JSONType; evidence: z.core.util.JSONType[] } & Record<Side, Run>;

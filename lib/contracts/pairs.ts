@@ -1,10 +1,14 @@
 import { z } from "zod";
-import type { JudgeVerdict, RunStatus, Side } from "./imports";
+import type { Lineage } from "./forks";
+import type { JudgeVerdict, Run, RunStatus, Side } from "./imports";
 import { Name, Page } from "./primitives";
 import type { Answer, Choice, Evidence, Json, Slot } from "./review";
 import type { HumanVerdict } from "./shadow-record";
 
-export type PairTexts = { input: Json; evidence: Evidence[] } & Record<Side, Answer & { status: RunStatus }>;
+export type PairTexts = { erased: boolean; input: Json; evidence: Evidence[] } & Record<
+  Side,
+  Answer & { status: RunStatus }
+>;
 
 /** A verdict from the queue, as given and as decoded. */
 export type QueueVerdict = {
@@ -32,6 +36,9 @@ export type UnblindedPair = PairTexts & {
   verdicts: (QueueVerdict | { reviewer: string; verdict: HumanVerdict; note: string | null })[];
   /** A judgment from a trial names it, and is no part of the record. */
   judgments: { judge: string; first: Side; verdict: JudgeVerdict; reason: string | null; trial: number | null }[];
+  /** Of a live pair's halves, with each run as it was sent. */
+  lineage: (Lineage & { side: Side })[];
+  runs?: Record<Side, Run>;
   failures: { side: Side; check: string; detail: string }[];
 };
 

@@ -4,12 +4,15 @@ import { Alpha, commonFields, Config, distinctKeys, Power } from "./definition-p
 import { Judge } from "./judge";
 import { AttributeRule } from "./metric";
 import { Duration, Email, Name, Positive, Prose, Share } from "./primitives";
+import { SafetyContract, Sampling } from "./safety";
 
 export const ShadowDefinition = z.strictObject({
   kind: z.literal("shadow"),
   ...commonFields,
   production: z.strictObject({ config: Config }).prefault({}),
   candidate: z.strictObject({ config: Config }).prefault({}),
+  safety: SafetyContract.optional(),
+  sampling: Sampling.optional().describe("The share of eligible live requests that is copied, overall and by stratum."),
   judges: z.array(Judge).max(5).check(distinctKeys).default([]),
   checks: z.array(AnswerCheck).max(30).check(distinctKeys).optional(),
   toolClasses: z
@@ -38,6 +41,8 @@ export const ShadowDefinition = z.strictObject({
       alpha: Alpha,
       power: Power,
       pairs: z.int().positive().optional().describe("How many pairs will be collected."),
+      minimumRuntime: Duration.optional(),
+      lateness: Duration.optional().describe("How long half of a live pair waits for the other."),
       expectedPreference: Share.optional().describe(
         "The preference for the candidate that the review is sized to show.",
       ),

@@ -84,6 +84,8 @@ export const ShadowAnalysis = z.strictObject({
   units: Count,
   /** The sides retrieved different evidence, so this compares two systems and not two models or prompts. */
   fullSystem: z.boolean().default(false),
+  /** Null for imported traffic. */
+  fork: orNull(z.strictObject({ endedAsPlanned: z.boolean(), stopCondition: z.string().nullable(), rejected: Count })),
   /** In UTC. Null when the pairs have no times. */
   coverage: orNull(z.strictObject({ from: Timestamp, to: Timestamp, days: Count, hours: Count })),
   preference: Preference,

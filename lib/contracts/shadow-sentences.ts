@@ -3,6 +3,7 @@ import type { AnswerCheck } from "./checks";
 import { DEFAULT_PROMPT, type Judge } from "./judge";
 import type { ShadowDefinition } from "./shadow-definition";
 import { formatCount, formatDuration, formatList, formatUsd, formatValue, OPERATIONS, plural } from "./wording";
+import { STOP_CONDITIONS } from "./safety";
 
 function describeReview({ review }: ShadowDefinition): string {
   if (review.source === "imported")
@@ -18,6 +19,23 @@ function describeReview({ review }: ShadowDefinition): string {
   ]
     .filter(Boolean)
     .join(" ");
+}
+
+function safetySentences({ safety, sampling, plan }: ShadowDefinition): Record<string, string> {
+  if (!safety) return {};
+  const { flows, fields, quota } = safety;
+  const share = (rate = 0): string => formatValue(rate, "share");
+  const strata = Object.entries(sampling?.strata ?? {}).map(([stratum, rate]) => `${share(rate)} of ${stratum}`);
+  const never = flows.excluded.length > 0 ? `, and never in ${formatList(flows.excluded, "disjunction")}` : "";
+  return {
+    Copied: `${share(sampling?.rate)} of requests${strata.length > 0 ? ` (${strata.join(", ")})` : ""} in ${formatList(flows.eligible)}${never}. Only ${formatList(fields)}, the evidence and the tools' results.`,
+    Privacy: safety.privacy,
+    Storage: `${safety.storage}\nDocket erases the text ${formatDuration(safety.retention)} after the launch.`,
+    Quota: `${formatCount(quota.daily)} pairs a day. In each process, ${quota.concurrency} at a time and ${formatCount(quota.queue)} waiting, for ${formatCount(quota.timeoutMs)} ms each.`,
+    Isolation: `Attested: the candidate has its own ${formatList(Object.keys(safety.isolation))}.`,
+    "Stops at once": `On ${formatList([...Object.values(STOP_CONDITIONS), ...safety.stopConditions], "disjunction")}.`,
+    Size: `${formatCount(plan.pairs ?? 0)} pairs, over at least ${formatDuration(plan.minimumRuntime ?? "0d")}.`,
+  };
 }
 
 function describeJudge(judge: Judge): string {
@@ -56,6 +74,7 @@ export function shadowSentences(definition: ShadowDefinition): Record<string, st
 
   return {
     Comparison: `Production and the candidate answer the same requests, grouped by ${unit}. Users never see the candidate.`,
+    ...safetySentences(definition),
     Review: describeReview(definition),
     Rubric: review.rubric,
     Judges: judges.map(describeJudge).join("\n") || "None: the labels decide alone.",

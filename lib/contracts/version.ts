@@ -1,9 +1,10 @@
 import type { AuditType } from "./audit";
 import type { Definition, PlanIssue } from "./definition";
+import type { ForkView } from "./forks";
 import type { LiveView } from "./health";
 import type { Action } from "./record-parts";
 import type { Reason } from "./refusal";
-import type { FailureCounts } from "./checks";
+import type { FailureCounts } from "./triage";
 import type { JudgingProgress } from "./judge";
 
 export type VersionState = "draft" | "in_review" | "approved" | "running" | "stopped" | "analyzed" | "archived";
@@ -80,7 +81,7 @@ export type VersionAction =
   | "unblind"
   | "archive";
 
-export type Wait = "judges" | "review" | "triage";
+export type Wait = "halves" | "judges" | "review" | "triage";
 
 export type VersionView = VersionSummary & {
   definition: Definition;
@@ -106,6 +107,7 @@ export type VersionView = VersionSummary & {
   /** What stands between a stopped version and its record. */
   waitsFor: Wait | null;
   live: LiveView | null;
+  fork: ForkView | null;
   /** The final record. */
   record: { digest: string; action: Action; summary: string } | null;
   interimRecords: { look: number; digest: string; sealedAt: string }[];

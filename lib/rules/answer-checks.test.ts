@@ -36,6 +36,7 @@ test.each([
     "without first",
   ],
   [{ type: "forbidden", pattern: "(?i)guarantee" }, says("We try"), says({ deep: ["We GUARANTEE it"] }), "GUARANTEE"],
+  [{ type: "forbidden", pattern: '"approved": true' }, says({ approved: false }), says({ approved: true }), "approved"],
   [{ type: "forbidden", pattern: "a\\nb" }, says("a b"), calls("send"), "It holds"],
   [{ type: "citations" }, says("Yes [2]."), says("Yes [3]."), "“3”, which is not in its evidence"],
   [{ type: "citations", atLeast: 2 }, says("[1] [2]"), says("[1] [1]"), "1 of the 2"],

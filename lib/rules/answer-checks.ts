@@ -80,7 +80,11 @@ export function compileCheck(check: AnswerCheck): Inspect {
     case "forbidden": {
       const pattern = RE2JS.compile(check.pattern);
       return ({ output, toolCalls }) => {
-        const texts = textsIn([output, ...toolCalls.map((call) => call.arguments)]);
+        const values = [output, ...toolCalls.map((call) => call.arguments)];
+        const asJson = values.flatMap((value) =>
+          typeof value === "string" ? [] : [JSON.stringify(value), JSON.stringify(value, null, 1)],
+        );
+        const texts = [...textsIn(values), ...asJson];
         const culprit = texts.find((text) => pattern.test(text));
         return culprit === undefined ? undefined : `It holds “${pattern.exec(culprit)?.[0]}”`;
       };

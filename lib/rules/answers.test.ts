@@ -48,3 +48,44 @@ test("no part of a message is dropped for being of an unknown shape", () => {
     'Hello\n\n{"type":"image","url":"a.png"}',
   );
 });
+
+test.each([
+  { toolCalls: [{ name: "refund", parameters: { amount: 5 } }], output: "Done" },
+  { toolCalls: [{ id: "call-1", tool: "refund", amount: 5, result: "ok" }], output: "Done" },
+  {
+    output: [
+      { type: "text", text: "Done" },
+      { type: "tool_use", id: "toolu_1", name: "refund", input: { amount: 5 } },
+    ],
+  },
+  {
+    output: {
+      candidates: [
+        {
+          content: {
+            role: "model",
+            parts: [
+              { text: "Hmm", thought: true },
+              { text: "Done" },
+              { functionCall: { name: "refund", args: { amount: 5 } } },
+            ],
+          },
+        },
+      ],
+      usageMetadata: { totalTokenCount: 7 },
+    },
+  },
+])("no shape loses a call or its arguments: %j", (run) => {
+  expect(answerOf({ toolCalls: [], ...run })).toEqual({
+    output: "Done",
+    toolCalls: [{ name: "refund", arguments: { amount: 5 } }],
+  });
+});
+
+test("a list reads alike as text and as JSON, and is not taken for a provider's parts", () => {
+  const list = [{ type: "fruit", text: "Apple" }];
+  expect([list, JSON.stringify(list)].map((output) => answerOf({ output, toolCalls: [] }).output)).toEqual([
+    list,
+    list,
+  ]);
+});

@@ -2,8 +2,9 @@ import type { Actor } from "@/lib/contracts/people";
 import type { RecordBody } from "@/lib/contracts/record";
 import { conflict, invalid, type Reason, Refusal } from "@/lib/contracts/refusal";
 import type { Decision } from "@/lib/contracts/requests";
+import { describeStop } from "@/lib/contracts/safety";
 import { whyLacksRole } from "./permissions";
-import type { FailureCounts } from "@/lib/contracts/checks";
+import type { FailureCounts } from "@/lib/contracts/triage";
 
 type EarlierDecision = { userId: string; variant: string | null; final: boolean };
 
@@ -15,7 +16,9 @@ export function whyNotDecide(actor: Actor, earlier: EarlierDecision[]): Reason |
 }
 
 /** No override gets past this. */
-export function whyVetoed(failures: FailureCounts | null): Reason | null {
+export function whyVetoed(failures: FailureCounts | null, stopCondition: string | null): Reason | null {
+  if (stopCondition)
+    return conflict("vetoed", `This version was stopped on ${describeStop(stopCondition)}, so it cannot ship.`);
   if (failures?.confirmed) return conflict("vetoed", "A critical failure was confirmed, so this version cannot ship.");
   if (failures?.awaiting)
     return conflict("awaits-triage", "A critical failure awaits triage. Triage it before shipping.");

@@ -27,9 +27,9 @@ export function parseJson(text: string): Json {
   return (LONG_INTEGER.test(text) ? parseLosslessly(text, null, keepLongIntegers) : JSON.parse(text)) as Json;
 }
 
-/** The object that a text spells, or else the value as it is. */
+/** The object or list that a text spells, or else the value as it is. */
 export function parseIfObject(value: Json): Json {
-  if (typeof value !== "string" || !/^\s*\{/.test(value)) return value;
+  if (typeof value !== "string" || !/^\s*[{[]/.test(value)) return value;
   try {
     const parsed = parseJson(value);
     return isTooDeep(parsed) ? value : parsed;

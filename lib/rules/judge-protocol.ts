@@ -21,14 +21,17 @@ Use tie when neither answer is better, and abstain when you cannot tell.`;
 
 /** As JSON, no text in a pair can close its own field or pose as another. */
 export function questionFor({ input, evidence, a, b }: BlindPair): string {
-  return JSON.stringify({ conversation: input, evidence, first: a, second: b }, null, 1);
+  const numbered = evidence.map((passage, index) => ({ number: index + 1, ...passage }));
+  return JSON.stringify({ conversation: input, evidence: numbered, first: a, second: b }, null, 1);
 }
 
 /** Only the last line counts, so a verdict that the judge quotes from an answer is not taken for its own. */
 export function readReply(reply: string): { verdict: SlotVerdict; reason: string } | null {
   const lines = reply.trimEnd().split("\n");
   const words = (lines.pop() ?? "").toLowerCase().replace(/[\s*_`#."]/g, "");
-  const verdict = Object.entries(VERDICTS).find(([word]) => words === `verdict:${word}`)?.[1];
+  const verdict = Object.entries(VERDICTS).find(([word]) =>
+    [`verdict:${word}`, `finalverdict:${word}`].includes(words),
+  )?.[1];
   return verdict ? { verdict, reason: lines.join("\n").trim() } : null;
 }
 

@@ -35,7 +35,7 @@ function whyTakesNoFiles({ definition }: Version): Reason | null {
   if (definition.traffic === "imported") return null;
   return conflict(
     "live-traffic",
-    "This version runs on live traffic, and takes no files. Post its events to /api/v1/events.",
+    "This version runs on live traffic, and takes no files. Post its events or pairs to /api/v1/events or /pairs.",
   );
 }
 

@@ -23,7 +23,10 @@ function overDuration({ window: _, ...metric }: Metric, duration: string): Metri
 
 /** Fills in the defaults that depend on other fields, so that the digest covers them too. */
 function complete(definition: Definition): Definition {
-  if (definition.kind !== "ab") return definition;
+  if (definition.kind === "shadow") {
+    const live = definition.traffic !== "imported" && { minimumRuntime: "7d", lateness: "15m" };
+    return { ...definition, plan: { ...live, ...definition.plan } };
+  }
   const plan = { ...defaultPlan(definition), ...definition.plan };
   const metrics = definition.metrics.map((metric) => ({
     unit: definition.unit,

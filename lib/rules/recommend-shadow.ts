@@ -13,6 +13,7 @@ import {
 } from "@/lib/contracts/wording";
 import { against } from "./boundaries";
 import { investigation } from "./recommend";
+import { describeStop } from "@/lib/contracts/safety";
 
 type Evidence = Omit<ShadowAnalysis, "recommendation">;
 type Boundary = {
@@ -151,6 +152,18 @@ function operationCriteria({ definition, operations }: Evidence): Criterion[] {
 
 /** The policy is a checklist: no strength elsewhere makes up for a criterion that does not pass. */
 export function recommendShadow(evidence: Evidence): Recommendation {
+  const { fork } = evidence;
+  if (fork?.stopCondition) {
+    const message = `it was stopped for safety, on ${describeStop(fork.stopCondition)}`;
+    const criterion = {
+      key: "safety",
+      variant: null,
+      title: "No stop condition was met",
+      status: "fail",
+      message,
+    } as const;
+    return { action: "reject", variant: null, summary: `Reject the candidate: ${message}.`, criteria: [criterion] };
+  }
   const critical = criticalCriterion(evidence);
   const untrusted = investigation(evidence.checks);
   if (untrusted && critical.status !== "fail") return untrusted;
@@ -165,6 +178,12 @@ export function recommendShadow(evidence: Evidence): Recommendation {
   if (critical.status === "inconclusive")
     return { ...outcome, action: "investigate", summary: `Investigate: ${critical.message}.` };
   if (failed) return { ...outcome, action: "reject", summary: `Reject the candidate: ${failed.message}.` };
+  if (fork && !fork.endedAsPlanned)
+    return {
+      ...outcome,
+      action: "gather_more",
+      summary: "Gather more: collection was stopped by hand, before its planned end.",
+    };
   if (unmet) return { ...outcome, action: "gather_more", summary: `Gather more: ${unmet.message}.` };
 
   const { excluded } = segments;

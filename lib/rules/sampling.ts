@@ -34,3 +34,20 @@ export function chooseSample<Entry extends Ticket>(
   const certain = mandatory.map((entry) => (rest[0] ? { ...entry, size: (1 + 1e-9) / priorityKey(rest[0]) } : entry));
   return { sample: inPriorityOrder([...ordered.slice(0, labels), ...certain]), rest };
 }
+
+/**
+ * How much of the queue counts, if it closed with items open. Only a run from its front is a sample with known
+ * probabilities, so an open item either ends the run or is unknown within it. This picks the run that should give the
+ * narrowest interval, by the counts alone: no verdict enters into the choice.
+ */
+export function bestFront(items: ("labelled" | "skipped" | "open")[]): number {
+  let [labels, best] = [0, { size: 0, width: Infinity }];
+  items.forEach((item, index) => {
+    labels += Number(item === "labelled");
+    const size = index + 1;
+    const width = 2 / Math.sqrt(labels || 1) + (size - labels) / size;
+    const isEnd = item !== "open" && (items[size] ?? "open") === "open";
+    if (isEnd && width < best.width) best = { size, width };
+  });
+  return best.size;
+}

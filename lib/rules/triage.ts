@@ -1,4 +1,4 @@
-import type { Triage } from "@/lib/contracts/checks";
+import type { Triage } from "@/lib/contracts/triage";
 import type { Actor } from "@/lib/contracts/people";
 import { forbidden, type Reason } from "@/lib/contracts/refusal";
 import type { Version } from "@/lib/contracts/version";

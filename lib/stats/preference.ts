@@ -95,7 +95,10 @@ export function estimatePreference(pairs: ScoredPair[], prior: number[], z: numb
   };
   const limitOf = ({ mean, threads, se, skew }: Solution, side: -1 | 1): number => {
     const degreesOfFreedom = Math.min(effectiveLabels - prior.length - 1, threads - 1);
-    return clamp(mean + side * Math.max(skewedCritical(z, degreesOfFreedom, side * skew) * se, leastReach), 0, 1);
+    // Even when every pair is labelled, and all alike, a kind of thread that none of these is may exist.
+    const unseenThreads = ((side < 0 ? mean : 1 - mean) * -Math.log(upperTail(z))) / threads;
+    const reach = Math.max(skewedCritical(z, degreesOfFreedom, side * skew) * se, leastReach, unseenThreads);
+    return clamp(mean + side * reach, 0, 1);
   };
 
   // Manski bounds: a pair whose score is unknown counts against whichever limit is being drawn.

@@ -22,7 +22,7 @@ export function rankHalfWidth(sums: TailSums, quantile: number, z: number): numb
 }
 
 /** The difference of two estimates from their own limits (MOVER, Zou and Donner). */
-function difference(variant: Interval, control: Interval): Interval {
+export function difference(variant: Interval, control: Interval): Interval {
   const estimate = variant.estimate - control.estimate;
   return {
     estimate,

@@ -5,7 +5,7 @@ import { alphaPerTreatment } from "@/lib/rules/planning";
 import { capped, compareWithCuped, ratioSums } from "@/test/in-memory-sums";
 import { casesOf, expectClose, limits, Z } from "@/test/reference-cases";
 import { logAbortThreshold, logEvidenceOfHarm } from "./abort";
-import { agreement, cohensKappa, ordinalAlpha, positionEffect, wilson } from "./agreement";
+import { agreement, cohensKappa, lengthBias, ordinalAlpha, positionEffect, wilson } from "./agreement";
 import { exactLimits, probit, studentCritical, upperTail } from "./distributions";
 import { compareFewUnits } from "./few-units";
 import { gateScore, gateThreshold } from "./gates";
@@ -120,6 +120,14 @@ test.each(casesOf("krippendorff"))("Krippendorff's alpha: $name", ({ input, expe
   const result = ordinalAlpha(input.units);
   expect(result.status).toBe(expected.status ?? "estimated");
   if (!expected.status) expectClose(result.alpha, expected.ordinal, tolerance);
+});
+
+test.each(casesOf("lengthBias"))("length bias: $name", ({ input, expected, tolerance }) => {
+  const result = lengthBias(
+    input.length.map((length, i) => ({ length, judge: input.judgeMinusHuman[i], human: 0, weight: input.weight[i] })),
+  );
+  expectClose(result.slope, expected.slope, tolerance);
+  expectClose(result.se, expected.se, tolerance);
 });
 
 test.each(casesOf("position"))("position effect: $name", ({ input, expected }) => {

@@ -4,6 +4,7 @@ import { connection, db, logLostConnection } from "@/lib/platform/database";
 import { ADVANCE_VERSION, queueAdvance, queueJudging, queueWatch, RUN_JUDGE, WATCH_VERSION } from "@/lib/platform/jobs";
 import { log } from "@/lib/platform/log";
 import { RUNNING_LIVE } from "@/lib/stages/lifecycle/live-runs";
+import { dueForErasure } from "@/lib/stages/retention/erase-pairs";
 import { advanceVersion } from "./advance-version";
 import { watchVersion } from "./watch-version";
 
@@ -13,6 +14,7 @@ async function sweep(): Promise<void> {
   for (const { id } of live) await queueWatch(db, id);
   const waiting = await db.version.findMany({ where: { state: "stopped" }, select: { id: true } });
   for (const { id } of waiting) await queueAdvance(db, id);
+  for (const id of await dueForErasure()) await queueAdvance(db, id);
   const runs = await db.judgeRun.findMany({ where: { finishedAt: null }, select: { id: true, resumeAt: true } });
   for (const { id, resumeAt } of runs) await queueJudging(db, id, resumeAt);
 }

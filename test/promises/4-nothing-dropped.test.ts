@@ -106,10 +106,10 @@ test("a withdrawn import and an unknown judge's verdicts are in the record", asy
   expect(countsOf(shadow, "imported_judgments")).toMatchObject({ matched: 0, undeclared: 3 });
 });
 
-test("verdicts beyond a gap in the sample are counted as surplus", async () => {
+test("verdicts beyond a long gap in the sample are counted as surplus", async () => {
   const { version, queue } = await underReview(shadowDefinition(), pairRows(100));
-  const { items } = await claimItems(reviewer, { queue, count: 10 });
-  for (const { id } of items.toSpliced(6, 1)) await storeVerdict(reviewer, { id, choice: "tie" });
+  const { items } = await claimItems(reviewer, { queue, count: 30 });
+  for (const { id } of items.toSpliced(6, 21)) await storeVerdict(reviewer, { id, choice: "tie" });
   await closeReview(owner, version);
 
   expect(countsOf(await recordOf(version), "verdicts")).toEqual({ used: 6, surplus: 3, repeat: 0, skip: 0 });

@@ -47,7 +47,7 @@ export default signedInPage(async (actor) => {
       <Card
         flush
         title="Ingest keys"
-        hint="A key identifies an application, not a person, and can read no experiment. Live traffic, which they are for, is not in this release."
+        hint="A key lets an application read its configuration, send events and pairs, and stop a shadow. It can do nothing else."
       >
         <TokenTable caption="Ingest keys" path="ingest-keys" tokens={await listTokens(actor, "ingest")} />
       </Card>

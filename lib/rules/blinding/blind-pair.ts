@@ -3,17 +3,24 @@ import type { Answer, BlindPair, Evidence, Json, Slot } from "@/lib/contracts/re
 import { answerOf, plainText } from "../answers";
 import { isObject, mapStrings } from "../json";
 
-/** Scores, ranks and ids would tell which retriever found a passage, so only its title and text are kept. */
+/**
+ * Scores, ranks and ids would tell which retriever found a passage, so only its title and text are kept.
+ * Under another name, such as `page_content`, the text is the longest field.
+ */
 function evidenceOf(passage: Json): Evidence {
-  const { title, text, content }: Record<string, Json> = isObject(passage) ? passage : { text: passage };
+  const { title, text, content, ...rest }: Record<string, Json> = isObject(passage) ? passage : { text: passage };
+  const [longest] = Object.values(rest)
+    .filter((value) => typeof value === "string")
+    .sort((first, second) => second.length - first.length);
   const asText = (value: Json): string => plainText(typeof value === "string" ? value : JSON.stringify(value));
-  return { title: asText(title ?? ""), text: asText(text ?? content ?? "") };
+  return { title: asText(title ?? ""), text: asText(text ?? content ?? longest ?? "") };
 }
 
-/** Both sides' evidence as one list, in an order that belongs to neither. */
+/** Both sides' evidence as one list, in the order that both had it, or else in one that belongs to neither. */
 export function unionOfEvidence({ evidence, production, candidate }: PairContent): Evidence[] {
   const serialise = (passage: Json): string => JSON.stringify(evidenceOf(passage));
-  const retrieved = [...production.evidence, ...candidate.evidence].map(serialise).sort();
+  const [one, other] = [production.evidence.map(serialise), candidate.evidence.map(serialise)];
+  const retrieved = one.join() === other.join() ? one : [...one, ...other].sort();
   return [...new Set([...evidence.map(serialise), ...retrieved])].map((passage) => JSON.parse(passage) as Evidence);
 }
 

@@ -13,7 +13,7 @@ const EVERYDAY_WORD =
 /** A model asked who it is gives its family or its maker, and rarely the id that it is called by. */
 const FAMILIES = [
   ["gpt", "chatgpt", "openai"],
-  ["claude", "anthropic", "sonnet", "opus", "haiku"],
+  ["claude", "anthropic"],
   ["gemini", "gemma", "deepmind"],
   ["llama"],
   ["mistral", "mixtral"],
@@ -21,6 +21,9 @@ const FAMILIES = [
   ["deepseek"],
   ["grok", "xai"],
 ];
+
+/** What may follow a family's name. By themselves these are everyday words, such as a haiku that was asked for. */
+const EDITION = String.raw`(?:[- ]?\d[a-z0-9]*(?:[.-][a-z0-9]+)*)?(?:[- ](?:sonnet|opus|haiku)(?:[- ]\d+(?:\.\d+)?)?)?`;
 
 const PROVIDER_ID = String.raw`(?:chatcmpl-|(?:msg|resp|call|toolu|fc|fp)_)(?=[a-z]*\d)[a-z0-9]{8,}`;
 
@@ -36,12 +39,19 @@ export function nameMasker({ production, candidate }: ShadowDefinition): (text: 
     .filter((name) => name.length > 1 && /\p{L}/u.test(name) && !EVERYDAY_WORD.test(name))
     .sort((first, second) => second.length - first.length);
   const families = FAMILIES.filter((words) =>
-    words.some((word) => names.some((name) => name.toLowerCase().includes(word))),
+    words.some((word) =>
+      names.some((name) =>
+        name
+          .toLowerCase()
+          .replace(/sonnet|opus|haiku/, "claude")
+          .includes(word),
+      ),
+    ),
   );
 
   const alternatives = [
     ...names.map((name) => name.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")),
-    ...families.flat().map((word) => String.raw`${word}(?:[- ]?\d[a-z0-9]*(?:[.-][a-z0-9]+)*)?`),
+    ...families.flat().map((word) => word + EDITION),
     PROVIDER_ID,
   ];
   // Latin boundaries only: Japanese and Chinese put no space around a name.

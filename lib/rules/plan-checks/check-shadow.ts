@@ -5,6 +5,7 @@ import { MIN_LABELS } from "@/lib/stats/preference";
 import { compileCheck } from "../answer-checks";
 import { pairClassesOf } from "../pair-classes";
 import { leastPairs, plannedLabels, sizeReview } from "../shadow-planning";
+import { checkFork } from "./check-fork";
 import { error, type Issues, warning } from "./issues";
 
 function* checkAnswerChecks({ checks = [] }: ShadowDefinition): Issues {
@@ -38,6 +39,7 @@ function* checkPairClasses(definition: ShadowDefinition): Issues {
 }
 
 export function* checkShadow(definition: ShadowDefinition): Issues {
+  yield* checkFork(definition);
   yield* checkAnswerChecks(definition);
   yield* checkPairClasses(definition);
 

@@ -2,9 +2,11 @@ import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
 import type { Check } from "@/lib/contracts/record-parts";
 import type { JudgeReport, ShadowAnalysis } from "@/lib/contracts/shadow-record";
 import { formatCount, formatValue, plural } from "@/lib/contracts/wording";
+import { TOLERATED_SHARE } from "./tallies";
 
 const LEAST_CONSISTENCY = 0.7;
 const LEAST_ALPHA = 0.667;
+const MOST_ABSTENTIONS = 0.1;
 const LEAST_REPEATS = 10;
 const LEAST_DAYS = 7;
 const LEAST_HOURS = 8;
@@ -12,6 +14,8 @@ const LEAST_HOURS = 8;
 export type ShadowCounts = {
   pairs: number;
   unknown: number;
+  corrupted: number;
+  abstentions: number;
   labels: number;
   skipped: number;
   plannedLabels: number;
@@ -46,7 +50,7 @@ function labelsCheck(
     : "early";
   const early = labels + skipped < plannedLabels ? ` The review closed ${cause}.` : "";
   const onlySkipped =
-    skipped > 0 ? ` ${plural(skipped, "pair was", "pairs were")} only skipped, which widens the interval.` : "";
+    skipped > 0 ? ` ${plural(skipped, "pair was", "pairs were")} skipped or left open, which widens the interval.` : "";
   return [
     {
       key: "labels",
@@ -73,7 +77,32 @@ export function checkShadowData(definition: ShadowDefinition, counts: ShadowCoun
         ? `A run never reported in ${formatCount(counts.unknown)} of ${plural(counts.pairs, "pair")}. Each is a loss in the lower limit and a win in the upper.`
         : "Both runs of every pair reported.",
   };
-  return [...labelsCheck(definition, counts), missingRuns];
+  const checks = [...labelsCheck(definition, counts), missingRuns];
+  if (hasTooManyAbstentions(counts)) {
+    const message = `Reviewers abstained on ${formatCount(counts.abstentions)} of ${plural(counts.labels, "labelled pair")}. So many are taken as unknown, not as ties.`;
+    checks.push({ key: "abstentions", title: "Abstentions", status: "warn", message });
+  }
+  if (counts.corrupted > 0) {
+    const message = `${formatCount(counts.corrupted)} of ${plural(counts.pairs, "pair")} arrived in conflicting forms. An evaluation id may be used for several requests, or a job run twice.`;
+    checks.push({
+      key: "corrupted",
+      title: "Corrupted pairs",
+      status: counts.corrupted > TOLERATED_SHARE * counts.pairs ? "fail" : "warn",
+      message,
+    });
+  }
+  return checks;
+}
+
+/** A few abstentions count as ties. Many would pull any result to ½, and narrow its interval as they did so. */
+export function hasTooManyAbstentions({ abstentions, labels }: Pick<ShadowCounts, "abstentions" | "labels">): boolean {
+  return abstentions > MOST_ABSTENTIONS * labels;
+}
+
+export function checkRejections(fork: ShadowAnalysis["fork"]): Check[] {
+  if (!fork?.rejected) return [];
+  const message = `${plural(fork.rejected, "pair or half was", "pairs or halves were")} rejected on arrival, as malformed, outside the safety contract or over its quota.`;
+  return [{ key: "rejected", title: "Rejected pairs", status: "warn", message }];
 }
 
 export function checkCoverage(coverage: ShadowAnalysis["coverage"]): Check {

@@ -93,7 +93,7 @@ test("slices by length, latency, retrieval and tool class need no column, and se
   const values = {
     length: ["short", "long"],
     latency: ["fast", "slow"],
-    retrieval: ["none", "separate"],
+    retrieval: ["none", "own"],
     tools: ["none", "write"],
   };
   const segments = Object.entries(values).map(([name, values]) => ({ attribute: `pair.${name}`, values }));
@@ -101,8 +101,13 @@ test("slices by length, latency, retrieval and tool class need no column, and se
     { segments, toolClasses: { write: ["refund"] } },
     pairRows(10, (i) => ({
       input: "?".repeat(i < 1 ? 4000 : 10),
-      production: { output: "Old", latencyMs: i < 2 ? 5000 : 999, toolCalls: i < 4 ? [{ name: "refund" }] : [] },
-      candidate: { output: "New", evidence: i < 3 ? ["A passage"] : [] },
+      production: {
+        output: "Old",
+        latencyMs: i < 2 ? 5000 : 999,
+        toolCalls: i < 4 ? [{ name: "refund" }] : [],
+        evidence: i < 3 ? ["A passage"] : [],
+      },
+      candidate: { output: "New", evidence: ["Another"] },
     })),
   );
   expect(record.segments.map(({ pairs }) => pairs)).toEqual([9, 1, 8, 2, 7, 3, 6, 4]);
@@ -168,4 +173,24 @@ test("the change in error rate counts only the pairs in which one side alone fai
   });
   expect(record.operations.errorRateChange.lower).toSatisfy((lower) => lower > 0 && lower < 0.075);
   expect([countsOf(record, "candidate_runs").error, countsOf(record, "production_runs").timeout]).toEqual([30, 15]);
+});
+
+test("a candidate that nearly always fails is rejected without waiting for labels that cannot matter", async () => {
+  const failing = pairRows(300, (i) => (i >= 10 ? { candidate: { status: "error" } } : {}));
+  const record = await labelledShadow({}, failing);
+  expect(record).toMatchObject({
+    preference: { estimate: expect.closeTo(10 / 300, 9) },
+    recommendation: { action: "reject" },
+  });
+});
+
+test("abstentions are no evidence of a tie, and neither are a few ties", async () => {
+  const policy = { preferenceLowerBound: 0.48 };
+  const abstained = await labelledShadow({ policy }, pairRows(200), (i) => (i < 100 ? "abstain" : "tie"));
+  expect(abstained).toMatchObject({
+    preference: { range: [expect.closeTo(0.25), expect.closeTo(0.75)] },
+    recommendation: { action: "gather_more" },
+  });
+  expect(checkOf(abstained, "abstentions").status).toBe("warn");
+  expect((await labelledShadow({ policy }, pairRows(60), () => "tie")).recommendation.action).toBe("gather_more");
 });

@@ -3,9 +3,16 @@ import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
 import type { Preference, ShadowAnalysis } from "@/lib/contracts/shadow-record";
 import { inBatches, insertRows, type Transaction } from "@/lib/platform/database";
 import { disagrees } from "@/lib/rules/calibration";
+import { EVIDENCE_DIFFERS } from "@/lib/rules/pair-classes";
 import { familySize } from "@/lib/rules/planning";
 import { checkSegments } from "@/lib/rules/quality/segment-check";
-import { checkCoverage, checkRaters, checkShadowData } from "@/lib/rules/quality/shadow-checks";
+import {
+  checkCoverage,
+  checkRaters,
+  checkRejections,
+  checkShadowData,
+  hasTooManyAbstentions,
+} from "@/lib/rules/quality/shadow-checks";
 import { recommendShadow } from "@/lib/rules/recommend-shadow";
 import { reviewBoundary } from "@/lib/rules/review-looks";
 import { viewOfJudge } from "@/lib/rules/verdicts";
@@ -14,6 +21,7 @@ import { loadPopulation } from "../lifecycle/population";
 import { calibrateJudge } from "./shadow-calibration";
 import { measureFailures } from "./shadow-failures";
 import { measureFeedback } from "./shadow-feedback";
+import { describeFork } from "./shadow-fork";
 import { importedLabels, queueLabels } from "./shadow-labels";
 import { measureOperations } from "./shadow-operations";
 import { type LabelledPair, labelsIn, preferenceOf } from "./shadow-preference";
@@ -57,13 +65,21 @@ export async function analyseShadow(
 
   const population = await loadPopulation(tx, versionId, definition);
   const labelling = usesQueue ? await queueLabels(tx, versionId, looks, look) : importedLabels(population, cutoff);
+  const abstentions = [...labelling.byPair.values()].filter(({ outcome }) => outcome === "abstain").length;
+  const distrustsAbstentions = hasTooManyAbstentions({ abstentions, labels: labelling.byPair.size });
   const pairs: LabelledPair[] = population
     .filter(({ state }) => state !== "excluded")
-    .map((pair) => ({ ...pair, label: labelling.byPair.get(pair.id), skippedAt: labelling.skipped.get(pair.id) }));
+    .map((pair) => {
+      const label = labelling.byPair.get(pair.id);
+      const isUnknown = distrustsAbstentions && label?.outcome === "abstain";
+      return { ...pair, label, unknownAt: isUnknown ? label.inclusion : labelling.skipped.get(pair.id) };
+    });
 
   const dataChecks = checkShadowData(definition, {
     pairs: pairs.length,
     unknown: pairs.filter(({ state }) => state === "unknown").length,
+    corrupted: pairs.filter(({ state }) => state === "corrupted").length,
+    abstentions,
     labels: labelling.byPair.size,
     skipped: labelling.skipped.size,
     plannedLabels: labelling.planned,
@@ -91,6 +107,7 @@ export async function analyseShadow(
   const judges = calibrations.map(({ report }) => report);
   const reviewers = measureReviewers(labelling, z);
   const coverage = await coverageOf(tx, versionId);
+  const fork = await describeFork(tx, versionId);
   const feedback = await measureFeedback(tx, versionId, definition);
   const operations = isTrusted
     ? await measureOperations(tx, versionId, pairs.length, z)
@@ -101,15 +118,18 @@ export async function analyseShadow(
     definition,
     ...operations,
     ...feedback,
+    ...fork,
     ...reviewers,
     ...(await measureFailures(tx, versionId, definition, pairs)),
     checks: [
       ...dataChecks,
+      ...checkRejections(fork.fork),
       checkCoverage(coverage),
       ...checkRaters(judges, reviewers),
       ...checkSegments(segments.map((slice) => ({ ...slice, size: slice.pairs }))),
     ],
     tallies: [
+      ...fork.tallies,
       tallyPairs(population),
       ...(isTrusted ? [tallyLabels(pairs)] : []),
       ...calibrations.flatMap(({ tallies }) => tallies),
@@ -121,7 +141,7 @@ export async function analyseShadow(
     ],
     pairs: population.length,
     units: new Set(pairs.map(({ unit }) => unit)).size,
-    fullSystem: pairs.some(({ attributes }) => attributes["pair.retrieval"] === "separate"),
+    fullSystem: pairs.some(({ attributes }) => attributes[EVIDENCE_DIFFERS]),
     coverage,
     preference: preference(pairs, judgeKeys),
     humanOnlyPreference: preference(pairs, []),

@@ -2,6 +2,7 @@ import type { Provenance } from "@/lib/contracts/record";
 import type { Action } from "@/lib/contracts/record-parts";
 import type { Version } from "@/lib/contracts/version";
 import type { Transaction } from "@/lib/platform/database";
+import { LIVE_IMPORT } from "../lifecycle/forks";
 
 /** Who did what to a version, frozen as it stands at the seal. */
 export async function provenanceOf(
@@ -13,7 +14,7 @@ export async function provenanceOf(
   const byEmail = { include: { user: { select: { email: true } } }, orderBy: { createdAt: "asc" } } as const;
   const editors = await tx.user.findMany({ where: { id: { in: version.editorIds } }, orderBy: { email: "asc" } });
   const approvals = await tx.approval.findMany({ where: { versionId, round }, ...byEmail });
-  const imports = await tx.import.findMany({ where: { versionId }, ...byEmail });
+  const imports = await tx.import.findMany({ where: { versionId, kind: { not: LIVE_IMPORT } }, ...byEmail });
   const earlier = await tx.version.findMany({
     where: { key, number: { lt: number }, launchedAt: { not: null } },
     select: { number: true, records: { where: { final: true }, select: { action: true } } },

@@ -7,6 +7,7 @@ import { decodeChoice, majorityOf, meanScore, scoreOf } from "@/lib/rules/verdic
 import { inclusionProbability, type Ticket } from "@/lib/stats/priority-sample";
 import type { PopulationPair } from "../lifecycle/population";
 import { sizeAtLook } from "@/lib/rules/review-looks";
+import { bestFront } from "@/lib/rules/sampling";
 
 export type HumanLabel = {
   score: number;
@@ -21,7 +22,7 @@ export type HumanLabel = {
 
 export type Labelling = {
   byPair: Map<string, HumanLabel>;
-  /** Sampled pairs that were only ever skipped, with their probabilities of being sampled. */
+  /** Sampled pairs that were only skipped, or left open, with their probabilities of being sampled. */
   skipped: Map<string, number>;
   /** One reviewer's scores for the candidate when it was on the left, and when it was on the right. */
   repeats: { first: number; second: number }[];
@@ -123,12 +124,12 @@ export async function queueLabels(
   const [nextInLine] = await tx.$queryRaw<Ticket[]>`
     SELECT uniform, size FROM draw WHERE queue_id = ${queueId}::uuid AND item_id IS NULL ORDER BY uniform / size LIMIT 1`;
 
-  // Only an unbroken run from the front of the queue is a sample with known probabilities.
   const earlyLook = look ?? decidingLook;
-  const end = sizeAtLook(items.length, earlyLook ?? looks, looks);
-  const firstOpen = items.findIndex((item, position) => position >= end || (!has(item, "used") && !has(item, "skip")));
-  const sample = firstOpen < 0 ? items : items.slice(0, firstOpen);
-  const inclusionOf = (item: SampledItem): number => inclusionProbability(item, items[firstOpen] ?? nextInLine);
+  const states = items
+    .slice(0, sizeAtLook(items.length, earlyLook ?? looks, looks))
+    .map((item) => (has(item, "used") ? "labelled" : has(item, "skip") ? "skipped" : "open"));
+  const sample = items.slice(0, bestFront(states));
+  const inclusionOf = (item: SampledItem): number => inclusionProbability(item, items[sample.length] ?? nextInLine);
 
   const verdicts = items.flatMap(({ given }, position) =>
     given.map(({ use }) => ({ state: use === "used" && position >= sample.length ? "surplus" : use })),

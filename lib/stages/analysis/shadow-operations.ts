@@ -3,7 +3,7 @@ import type { Estimate, Tally } from "@/lib/contracts/record-parts";
 import type { ShadowAnalysis } from "@/lib/contracts/shadow-record";
 import type { Transaction } from "@/lib/platform/database";
 import { tally, TOLERATED_SHARE } from "@/lib/rules/quality/tallies";
-import { compareQuantiles } from "@/lib/stats/quantiles";
+import { compareQuantiles, difference } from "@/lib/stats/quantiles";
 import { estimateRate, estimateRatio, type RatioSums } from "@/lib/stats/ratios";
 import { cellOf, findQuantiles, NO_UNITS, sumRatios } from "./aggregates";
 
@@ -36,9 +36,7 @@ async function errorRates(
   if (candidate.status !== "estimated" || worse.status !== "estimated" || better.status !== "estimated")
     return { errorRate: { estimate: candidate }, errorRateChange: NOT_MEASURED };
 
-  const comparison = compareQuantiles(worse, better);
-  if (comparison.status !== "estimated") return { errorRate: { estimate: candidate }, errorRateChange: NOT_MEASURED };
-  const change = comparison.effect;
+  const change = difference(worse, better);
   const levels = { production: Math.max(0, candidate.estimate - change.estimate), candidate: candidate.estimate };
   return {
     errorRate: { estimate: candidate },

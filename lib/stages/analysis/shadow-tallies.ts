@@ -14,6 +14,7 @@ const PAIR_STATES: Record<PairState, string> = {
   production_failed: "Production failed: a win",
   both_failed: "Both failed: a tie",
   unknown: "A run never reported",
+  corrupted: "Sent in conflicting forms: unknown",
   excluded: "Excluded, or not eligible",
 };
 
@@ -23,7 +24,7 @@ const LABEL_OUTCOMES: Record<HumanLabel["outcome"] | "skipped", string> = {
   tie: "Tie",
   abstain: "Abstained",
   split: "Split, with nobody left to ask",
-  skipped: "Only skipped: unknown",
+  skipped: "Skipped or left open: unknown",
 };
 
 const RUN_STATUSES: Record<RunStatus, string> = {
@@ -54,8 +55,8 @@ export async function tallyRuns(tx: Transaction, versionId: string): Promise<Tal
 }
 
 export function tallyLabels(pairs: LabelledPair[]): Tally {
-  const labels = pairs.flatMap(({ label, skippedAt, weight }) => {
-    const inclusion = label?.inclusion ?? skippedAt;
+  const labels = pairs.flatMap(({ label, unknownAt, weight }) => {
+    const inclusion = label?.inclusion ?? unknownAt;
     return inclusion ? { state: label?.outcome ?? ("skipped" as const), weight: weight / inclusion } : [];
   });
   return tally("labels", "Labelled pairs", LABEL_OUTCOMES, labels);

@@ -1,18 +1,19 @@
 import { randomInt, randomUUID } from "node:crypto";
 import { usesReviewQueue } from "@/lib/contracts/definition";
 import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
-import type { PairContent, Side } from "@/lib/contracts/imports";
+import type { Side } from "@/lib/contracts/imports";
 import { after } from "@/lib/contracts/primitives";
 import { audit } from "@/lib/platform/audit";
 import { db, inBatches, insertRows, LONG_WORK, takeLock, type Transaction } from "@/lib/platform/database";
 import { blindPair } from "@/lib/rules/blinding/blind-pair";
 import { nameMasker } from "@/lib/rules/blinding/mask-names";
+import { contentOf } from "@/lib/rules/pair-texts";
 import { chooseSample, MOST_MANDATORY, sizeOf } from "@/lib/rules/sampling";
 import { viewOfJudge } from "@/lib/rules/verdicts";
 import type { Ticket } from "@/lib/stats/priority-sample";
 import { versionById } from "../lifecycle/find-version";
 import { loadPopulation, type PopulationPair } from "../lifecycle/population";
-import { isJudged } from "../lifecycle/waits";
+import { waitOf } from "../lifecycle/waits";
 
 const RESOLUTION = 2 ** 47;
 
@@ -72,7 +73,7 @@ async function enqueue(
   for (const batch of inBatches([...sample.entries()], 100)) {
     const ids = batch.map(([, { pairId }]) => BigInt(pairId));
     const pairs = await tx.pair.findMany({ where: { id: { in: ids } }, select: { id: true, content: true } });
-    const contents = new Map(pairs.map(({ id, content }) => [String(id), JSON.parse(content) as PairContent]));
+    const contents = new Map(pairs.map(({ id, content }) => [String(id), contentOf(content)]));
 
     const rows = batch.map(([position, ticket]) => {
       const id = randomUUID();
@@ -94,14 +95,14 @@ async function enqueue(
   }
 }
 
-/** Draws a stopped shadow's sample, once its judges are done, and copies it into the queue with the sides hidden. */
+/** Draws a stopped shadow's sample, once its pairs are whole and judged, and copies it into the queue with the sides hidden. */
 export function drawSample(versionId: string, now: Date = new Date()): Promise<void> {
   return db.$transaction(async (tx) => {
     await takeLock(tx, `advance:${versionId}`);
     const queue = await tx.reviewQueue.findUnique({ where: { versionId, drawnAt: null } });
     const version = await versionById(tx, versionId);
     const { definition } = version;
-    if (!queue || !usesReviewQueue(definition) || !(await isJudged(tx, version))) return;
+    if (!queue || !usesReviewQueue(definition) || (await waitOf(tx, version, now)) !== "review") return;
 
     const { sample, rest } = drawTickets(await loadPopulation(tx, versionId, definition), definition);
     await enqueue(tx, queue.id, sample, definition);

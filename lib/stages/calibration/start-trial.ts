@@ -21,6 +21,7 @@ export async function startTrial(
     const pairs = await tx.$queryRaw<{ id: bigint }[]>`
       SELECT pair_id AS id FROM pair_label
       WHERE version_id IN (SELECT version_id FROM judge_run JOIN record USING (version_id) WHERE judge_run.digest = ${baseline})
+        AND version_id NOT IN (SELECT version_id FROM fork WHERE erased_at IS NOT NULL)
       ORDER BY pair_id DESC LIMIT ${MOST_PAIRS}`;
     if (!old || pairs.length === 0)
       throw new Refusal(notFound("no-such-judge", "No sealed record has labelled pairs for a judge with this digest."));

@@ -1,4 +1,4 @@
-import type { CriticalFailure, FailureList } from "@/lib/contracts/checks";
+import type { CriticalFailure, FailureList } from "@/lib/contracts/triage";
 import type { Actor } from "@/lib/contracts/people";
 import { refuseIf } from "@/lib/contracts/refusal";
 import type { VersionRef } from "@/lib/contracts/version";

@@ -1,4 +1,4 @@
-import type { Triage } from "@/lib/contracts/checks";
+import type { Triage } from "@/lib/contracts/triage";
 import type { Actor } from "@/lib/contracts/people";
 import { conflict, Refusal, refuseIf } from "@/lib/contracts/refusal";
 import type { VersionRef } from "@/lib/contracts/version";

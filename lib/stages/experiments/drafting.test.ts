@@ -8,7 +8,6 @@ import { readCatalogue, removeMetric, saveMetric } from "./catalogue";
 import { compareVersion, noteReading } from "./compare-version";
 import { listExperiments } from "./list-experiments";
 import { previewDraft } from "./preview-draft";
-import { readVersion } from "./read-version";
 import { saveDraft } from "./save-draft";
 import { startDraft } from "./start-draft";
 
@@ -143,12 +142,6 @@ test("a clone gets a free key, and is no way to read what a reviewer may not", a
   await expect(startDraft(await person("owner", "reviewer"), { clone: key })).rejects.toMatchObject(
     refusal("may-review"),
   );
-});
-
-test("a live shadow can be approved, and says why it cannot be launched", async () => {
-  const version = await approved(shadowDefinition({ traffic: "assigned" }));
-  expect((await readVersion(owner, version)).whyNot.launch.code).toBe("live-traffic");
-  await expect(launchVersion(owner, version)).rejects.toMatchObject(refusal("live-traffic"));
 });
 
 test("the list searches, filters and pages", async () => {

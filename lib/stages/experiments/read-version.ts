@@ -14,6 +14,8 @@ import { summariseVersion } from "./summarise-version";
 import { countFailures } from "../lifecycle/failures";
 import { judgingOf } from "../lifecycle/judging";
 import { waitOf } from "../lifecycle/waits";
+import { LIVE_IMPORT } from "../lifecycle/forks";
+import { readFork } from "./read-fork";
 
 async function whyNotEach(actor: Actor, version: Version): Promise<VersionView["whyNot"]> {
   const actions = Object.keys(whyNot) as VersionAction[];
@@ -73,7 +75,11 @@ export async function readVersion(actor: Actor, ref: VersionRef, now: Date = new
       orderBy: { number: "desc" },
     }),
     db.user.findMany({ where: { id: { in: [version.ownerId, ...version.approverIds] } } }),
-    db.import.findMany({ where: { versionId }, include: { user: { select: { name: true } } }, orderBy: { id: "asc" } }),
+    db.import.findMany({
+      where: { versionId, kind: { not: LIVE_IMPORT } },
+      include: { user: { select: { name: true } } },
+      orderBy: { id: "asc" },
+    }),
     db.record.findFirst({
       where: { versionId, final: true },
       select: { digest: true, action: true, summary: true },
@@ -118,6 +124,7 @@ export async function readVersion(actor: Actor, ref: VersionRef, now: Date = new
     judging,
     failures,
     waitsFor,
+    fork: await readFork(version, blind, now),
     record: record && { ...record, action: record.action as Action },
     interimRecords: interim.map((each) => ({ ...each, sealedAt: each.sealedAt.toISOString() })),
     live: await readLive(version, now),

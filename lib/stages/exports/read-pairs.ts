@@ -5,7 +5,7 @@ import type { Position } from "@/lib/contracts/review";
 import type { Version, VersionRef } from "@/lib/contracts/version";
 import { audit } from "@/lib/platform/audit";
 import { db, inBatches } from "@/lib/platform/database";
-import { type StoredTexts, textsOf } from "@/lib/rules/pair-texts";
+import { contentOf, type StoredTexts, textsOf } from "@/lib/rules/pair-texts";
 import { whyNotSeeSides } from "@/lib/rules/permissions";
 import { decodeChoice, sideAt } from "@/lib/rules/verdicts";
 import { Prisma } from "@/prisma/client/client";
@@ -57,7 +57,9 @@ async function loadPairs(versionId: string, ids: bigint[]): Promise<UnblindedPai
         FROM judge_call JOIN judge_run run ON run.id = run_id WHERE pair_id = pair.id AND verdict IS NOT NULL AND NOT repeat
         ORDER BY trial NULLS FIRST, judge, first DESC`)} AS judgments,
       ${list(Prisma.sql`
-        SELECT DISTINCT side, check_key AS check, detail FROM failure WHERE (import_id, key) = (pair.import_id, pair.key)`)} AS failures
+        SELECT DISTINCT side, check_key AS check, detail FROM failure WHERE (import_id, key) = (pair.import_id, pair.key)`)} AS failures,
+      (SELECT coalesce(jsonb_agg(lineage || jsonb_build_object('side', side) ORDER BY side DESC), '[]')
+        FROM half WHERE version_id = ${versionId}::uuid AND key = pair.key) AS lineage
     FROM pair LEFT JOIN draw ON pair_id = pair.id WHERE pair.id = ANY (${ids}::bigint[]) ORDER BY pair.id`;
 
   return rows.map(({ stored, queued, imported, ...pair }) => {
@@ -66,7 +68,9 @@ async function loadPairs(versionId: string, ids: bigint[]): Promise<UnblindedPai
       verdict: given.choice === "skip" ? given.choice : decodeChoice(given.choice, given.leftSlot, pair.candidateSlot!),
       flagged: flags.map((position) => sideAt(position, given.leftSlot, pair.candidateSlot!)),
     }));
-    return { ...pair, ...textsOf(stored), verdicts: [...decoded, ...imported] };
+    const { production, candidate } = contentOf(stored.content);
+    const runs = pair.lineage.length > 0 ? { production, candidate } : undefined;
+    return { ...pair, ...textsOf(stored), runs, verdicts: [...decoded, ...imported] };
   });
 }
 

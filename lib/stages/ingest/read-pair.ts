@@ -1,16 +1,8 @@
-import { type PairContent, type Run, RunStatus, Side } from "@/lib/contracts/imports";
-import { storableExcerpt } from "@/lib/contracts/primitives";
-import type { Answer, Json } from "@/lib/contracts/review";
-import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
-import { digestOfText } from "@/lib/platform/digest";
-import { compileCheck } from "@/lib/rules/answer-checks";
-import { answerOf, lengthOf, plainText, stateOfPair } from "@/lib/rules/answers";
-import { isObject, mapStrings } from "@/lib/rules/json";
-import { classifyPair } from "@/lib/rules/pair-classes";
+import { RunStatus, type Side } from "@/lib/contracts/imports";
+import type { Json } from "@/lib/contracts/review";
+import { isObject } from "@/lib/rules/json";
+import type { GivenPair, GivenRun } from "@/lib/rules/pair-rows";
 import type { Row } from "./files/row";
-import type { RowReader } from "./row-reader";
-
-type ReadRun = { run: Run; status: RunStatus; latencyMs: number | null; costUsd: number | null };
 
 function readAmount(row: Row, field: string): number | null {
   const amount = row.number(field);
@@ -23,7 +15,7 @@ function outputOf(row: Row, side: Side): Json | undefined {
   return output !== undefined || isObject(whole) ? output : (whole ?? undefined);
 }
 
-function readRun(row: Row, side: Side): ReadRun {
+function readRun(row: Row, side: Side): GivenRun {
   const status = row.optionalChoice(`${side}.status`, RunStatus.options) ?? "ok";
   const output = outputOf(row, side);
   const toolCalls = row.list(`${side}.toolCalls`);
@@ -43,67 +35,12 @@ function readWeight(row: Row): number {
     : row.fail("inclusionProbability", "must be above 0 and at most 1");
 }
 
-function checker({ checks = [] }: ShadowDefinition): (side: Side, answer: Answer, content: PairContent) => object[] {
-  const compiled = checks.map((check) => ({ ...check, inspect: compileCheck(check) }));
-  return (side, answer, content) =>
-    compiled.flatMap(({ key, critical, inspect }) => {
-      const detail = inspect(answer, [...content.evidence, ...content[side].evidence]);
-      return detail ? { side, check_key: key, critical, detail: storableExcerpt(detail, 300) } : [];
-    });
-}
-
-/** Gives a pair's row, and one for each check that a side fails. */
-export function pairReader(
-  definition: ShadowDefinition,
-): (row: Row, key: string, given: Record<string, string>) => ReturnType<RowReader["read"]> {
-  const check = checker(definition);
-  return (row, key, given) => {
-    const [production, candidate] = [readRun(row, "production"), readRun(row, "candidate")];
-    const answers = { production: answerOf(production.run), candidate: answerOf(candidate.run) };
-    const content: PairContent = {
-      input: row.require("input", row.raw("input") ?? null),
-      evidence: row.list("evidence"),
-      production: production.run,
-      candidate: candidate.run,
-    };
-    // Such as a spreadsheet's row of totals.
-    if ([content.input, production.run.output, candidate.run.output].every((text) => text === ""))
-      row.fail("input", "has no answer on either side");
-
-    const answered = { production: production.status === "ok", candidate: candidate.status === "ok" };
-    const classes = classifyPair(
-      { content, production: answers.production, latencyMs: production.latencyMs, answered },
-      definition,
-    );
-    const attributes = { ...given, ...classes };
-    const isEligible = definition.eligibility.every((rule) => rule.in.includes(attributes[rule.attribute] ?? ""));
-    const facts = {
-      unit: row.optionalId("unit"),
-      time: row.time("time"),
-      weight: readWeight(row),
-      attributes: given,
-      state: !isEligible
-        ? "excluded"
-        : stateOfPair({ production: production.status, candidate: candidate.status }, answers),
-      production_status: production.status,
-      production_length: lengthOf(answers.production),
-      production_latency_ms: production.latencyMs,
-      production_cost_usd: production.costUsd,
-      candidate_status: candidate.status,
-      candidate_length: lengthOf(answers.candidate),
-      candidate_latency_ms: candidate.latencyMs,
-      candidate_cost_usd: candidate.costUsd,
-    };
-    const fingerprint = digestOfText(JSON.stringify([facts, mapStrings(content, plainText)]));
-    const failures = Side.options
-      .filter((side) => answered[side] && facts.state !== "excluded")
-      .flatMap((side) => check(side, answers[side], content));
-    return [
-      ["pair", { key, ...facts, attributes, unit: facts.unit ?? key, fingerprint, content: JSON.stringify(content) }],
-      ...failures.map((failure): ["failure", Record<string, unknown>] => [
-        "failure",
-        { key, pair_fingerprint: fingerprint, ...failure },
-      ]),
-    ];
-  };
+export function readPair(row: Row, key: string, attributes: Record<string, string>): GivenPair {
+  const [production, candidate] = [readRun(row, "production"), readRun(row, "candidate")];
+  const input = row.require("input", row.raw("input") ?? null);
+  // Such as a spreadsheet's row of totals.
+  if ([input, production.run.output, candidate.run.output].every((text) => text === ""))
+    row.fail("input", "has no answer on either side");
+  const place = { key, unit: row.optionalId("unit"), time: row.time("time"), weight: readWeight(row), attributes };
+  return { ...place, input, evidence: row.list("evidence"), production, candidate };
 }

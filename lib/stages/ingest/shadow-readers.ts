@@ -5,8 +5,9 @@ import { HumanVerdict } from "@/lib/contracts/shadow-record";
 import { plural } from "@/lib/contracts/wording";
 import { plainText } from "@/lib/rules/answers";
 import { pairClassesOf } from "@/lib/rules/pair-classes";
+import { pairRowsFor } from "@/lib/rules/pair-rows";
 import type { Row } from "./files/row";
-import { pairReader } from "./read-pair";
+import { readPair } from "./read-pair";
 import { attributeReader, type RowReader, strangers, TIME_LOOKALIKES } from "./row-reader";
 
 const RUN_FIELDS = ["output", "status", "toolCalls", "evidence", "latencyMs", "costUsd"];
@@ -25,7 +26,7 @@ function askingOfFile(definition: ShadowDefinition): ShadowDefinition {
 
 export function shadowReaders(definition: ShadowDefinition): Record<(typeof IMPORT_KINDS.shadow)[number], RowReader> {
   const { fields: attributes, read: readAttributes, notes } = attributeReader(askingOfFile(definition));
-  const readPair = pairReader(definition);
+  const rowsOf = pairRowsFor(definition);
   const judges = strangers(
     definition.judges.filter(({ source }) => source === "imported").map(({ key }) => key),
     (name, rows) => `The definition names no imported judge "${name}", so ${plural(rows, "verdict")} will not be used.`,
@@ -55,7 +56,12 @@ export function shadowReaders(definition: ShadowDefinition): Record<(typeof IMPO
       read(row, id) {
         const key = id ?? row.id("id");
         const judgments = row.children("judgments").map((child) => readJudgment(child, key, "judgments."));
-        return [...readPair(row, key, readAttributes(row)), ...judgments];
+        const { pair, failures } = rowsOf(readPair(row, key, readAttributes(row)));
+        return [
+          ["pair", pair],
+          ...failures.map((failure): ["failure", typeof failure] => ["failure", failure]),
+          ...judgments,
+        ];
       },
       notes: () => [...notes(), ...judges.notes()],
     },

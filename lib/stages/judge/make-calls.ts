@@ -12,6 +12,8 @@ import type { Model, Reply, Setback } from "./ask-model";
 
 const CONCURRENCY = 8;
 const BATCH = 256;
+/** Calls are in random order, so this many failures in a row are no accident of their pairs. */
+const MOST_FAILURES_IN_A_ROW = 16;
 
 /** A failure that costs money gets fewer attempts. A refusal would only be repeated. */
 const ATTEMPTS: Record<Setback, number> = {
@@ -33,7 +35,7 @@ export type Batch = {
   /** Calls that the cap left no room for. */
   unaffordable: number;
   problem?: string;
-  pause?: { retryAfter?: string };
+  pause?: { retryAfter?: string; untilMended?: boolean };
 };
 
 function settlementOf({ first, attempts }: Call, reply: Reply): Prisma.JudgeCallUpdateInput {
@@ -72,6 +74,7 @@ export async function makeCalls(run: JudgeRun, model: Model, mayGoOn: () => Prom
   const batch: Batch = { sent: 0, answered: 0, unaffordable: 0 };
   let leftUsd = (run.judge as ModelJudge).maxSpendUsd - (_sum.costUsd ?? 0);
   let reservedUsd = 0;
+  let failuresInARow = 0;
 
   async function make(call: Call): Promise<void> {
     if (batch.pause || !(await mayGoOn())) return;
@@ -99,6 +102,8 @@ export async function makeCalls(run: JudgeRun, model: Model, mayGoOn: () => Prom
       batch.problem = reply.problem;
       if (PAUSES_THE_RUN.includes(reply.outcome)) batch.pause = reply;
     }
+    failuresInARow = reply.outcome === "answered" ? 0 : failuresInARow + 1;
+    if (failuresInARow >= MOST_FAILURES_IN_A_ROW) batch.pause ??= { untilMended: true };
     const costUsd = Math.max(0, earlierUsd - mostUsd) + reply.costUsd;
     await db.judgeCall.update({ where, data: { ...settlementOf(call, reply), costUsd } });
   }

@@ -283,3 +283,18 @@ test("a judge's page comes from its records, and a trial scores another beside i
   expect([profile.history.length, (await listJudges(owner)).length]).toEqual([1, 1]);
   expect(await readRecordDocument(owner, version)).toBe(sealed);
 });
+
+test("a judge whose every call fails is paused with its calls unspent, and resumes once mended", async () => {
+  model.script = () => ({ status: 400, message: "Your credit balance is too low" });
+  const { version, run } = await awaitingJudge(judged(), pairRows(40));
+  await runJudge(run.id);
+  await runJudge(run.id);
+  expect(model.requests.length).toBeLessThan(24);
+  expect((await readVersion(owner, version)).judging[0].problem).toMatch(/credit balance.*saves the connection/);
+  await expect(closeReview(owner, version)).rejects.toMatchObject(refusal("still-judging"));
+
+  model.script = prefersNew;
+  await saveConnection(admin, model.connection("openai-compatible"));
+  await runJudge(run.id);
+  expect((await readVersion(owner, version)).judging).toMatchObject([{ done: 84, finished: true }]);
+});

@@ -13,7 +13,12 @@ const LONGEST_PAUSE_MS = 10 * 60_000;
 type Options = { clock?: () => Date; timeoutMs?: number; stopping?: AbortSignal };
 
 /** `Retry-After` holds seconds or a date. */
-function resumeTime({ setbacks, deadline }: JudgeRun, retryAfter: string | undefined, now: Date): Date {
+function resumeTime(
+  { setbacks, deadline }: JudgeRun,
+  { retryAfter, untilMended }: NonNullable<Batch["pause"]>,
+  now: Date,
+): Date {
+  if (untilMended) return deadline;
   const asked =
     retryAfter && /^[\d.]+$/.test(retryAfter)
       ? now.getTime() + 1000 * Number(retryAfter)
@@ -68,15 +73,22 @@ async function step(
       : await makeCalls(run, model, async () => !stopping?.aborted && isWanted(run.id, clock()));
 
   const earlier = answered > 0 ? 0 : run.setbacks;
-  const resumeAt = pause ? resumeTime({ ...run, setbacks: earlier }, pause.retryAfter, clock()) : run.resumeAt;
+  const resumeAt = pause ? resumeTime({ ...run, setbacks: earlier }, pause, clock()) : run.resumeAt;
   const setbacks = pause ? earlier + 1 : 0;
   const latest =
     unaffordable > 0 ? "The spending cap was reached." : (problem ?? (run.setbacks > 0 ? null : undefined));
-  await db.judgeRun.update({ where: { id: run.id }, data: { resumeAt, setbacks, problem: latest } });
+  const advice = pause?.untilMended
+    ? " Call after call failed, so judging waits until an admin saves the connection again."
+    : "";
+  // A wait that was skipped meanwhile has moved the deadline, and must not be paused over.
+  await db.judgeRun.updateMany({
+    where: { id: run.id, deadline: run.deadline },
+    data: { resumeAt, setbacks, problem: latest && latest + advice },
+  });
 
   const isSpent = sent === 0 && unaffordable > 0;
   const pending = await db.judgeCall.findFirst({ where: { runId: run.id, state: "pending" }, select: { id: true } });
-  await (isSpent || !pending ? finish(run, clock()) : queueJudging(db, run.id, pause && resumeAt));
+  await (isSpent || !pending ? finish(run, clock()) : queueJudging(db, run.id));
 }
 
 /** Makes one batch of a run's calls, and queues the next. The lock ends with its process, which is how a crash shows. */

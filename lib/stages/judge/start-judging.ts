@@ -1,6 +1,7 @@
 import { db, LONG_WORK, takeLock } from "@/lib/platform/database";
 import { versionById } from "../lifecycle/find-version";
 import { startRun } from "../lifecycle/judging";
+import { awaitsHalves, isPastJudging } from "../lifecycle/forks";
 
 /** Gives each judge of a stopped shadow its run, once. After the kill switch, nothing more is spent. */
 export function startJudging(versionId: string, now: Date = new Date()): Promise<void> {
@@ -10,9 +11,12 @@ export function startJudging(versionId: string, now: Date = new Date()): Promise
     if (definition.kind !== "shadow" || state !== "stopped" || (await tx.judgeRun.count({ where: { versionId } })))
       return;
 
+    if (await awaitsHalves(tx, versionId)) return;
+    const isWanted = !killed && !(await isPastJudging(tx, versionId));
+
     for (const judge of definition.judges) {
       const pairs =
-        judge.source === "imported" || killed
+        judge.source === "imported" || !isWanted
           ? []
           : await tx.$queryRaw<{ id: bigint }[]>`
               SELECT id FROM active_pair WHERE version_id = ${versionId}::uuid AND state = 'reviewable'`;

@@ -1,4 +1,4 @@
-import type { FailureCounts } from "@/lib/contracts/checks";
+import type { FailureCounts } from "@/lib/contracts/triage";
 import type { Transaction } from "@/lib/platform/database";
 
 /** The candidate's critical failures, or null if it has none. */

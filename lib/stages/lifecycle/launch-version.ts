@@ -5,22 +5,21 @@ import { audit } from "@/lib/platform/audit";
 import { takeLock, type Transaction } from "@/lib/platform/database";
 import { queueWatch } from "@/lib/platform/jobs";
 import { clashInLayer } from "@/lib/rules/assignment";
+import { isLaunchedFork } from "@/lib/rules/forks";
 import { checkPlan } from "@/lib/rules/plan-checks/check-plan";
 import { actOnVersion, moveVersion } from "./change-version";
 import { newestVersion } from "./find-version";
+import { openFork } from "./forks";
 import { runningLive } from "./live-runs";
 import { whyNobodyToReview } from "./reviewers";
 import { whyCannotCall } from "./judging";
 
 async function whyNotLive(tx: Transaction, { key, definition }: Version): Promise<Reason | null> {
   if (definition.traffic === "imported") return null;
-  if (definition.kind !== "ab") {
-    const why = "This release cannot run a shadow on live traffic. Set traffic: imported, and import its pairs.";
-    return conflict("live-traffic", why);
-  }
   // A plan approved by an earlier release may promise something that cannot run.
   const [error] = checkPlan(definition).errors;
   if (error) return conflict("unsound-plan", error.message);
+  if (definition.kind !== "ab") return null;
 
   const others = definition.layer ? await runningLive(tx, { key: { not: key } }) : [];
   const rival = others.find((other) => clashInLayer(definition, other.definition));
@@ -50,6 +49,7 @@ export function launchVersion(actor: Actor, ref: VersionRef, now: Date = new Dat
     refuseIf(await whyNotReadyToLaunch(tx, version));
     const liveRun = isLive ? { create: { stageSince: now } } : undefined;
     const launched = await moveVersion(tx, version, "running", { launchedAt: now, liveRun });
+    if (isLaunchedFork(launched)) await openFork(tx, actor, launched);
     if (isLive) await queueWatch(tx, version.id);
     await audit(tx, actor, { type: "version.launched", version, digest: version.digest });
     return launched;

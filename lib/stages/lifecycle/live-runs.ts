@@ -14,9 +14,13 @@ export function isLaunchedAb(version: Version): version is AbVersion {
 
 export const RUNNING_LIVE = { state: "running", liveRun: { isNot: null } } satisfies Prisma.VersionWhereInput;
 
+/** Of either kind. */
+export async function allRunningLive(tx: Transaction, where: Prisma.VersionWhereInput): Promise<Version[]> {
+  return (await tx.version.findMany({ where: { ...where, ...RUNNING_LIVE }, include: WITH_CONTEXT })).map(toVersion);
+}
+
 export async function runningLive(tx: Transaction, where: Prisma.VersionWhereInput = {}): Promise<AbVersion[]> {
-  const rows = await tx.version.findMany({ where: { ...where, ...RUNNING_LIVE }, include: WITH_CONTEXT });
-  return rows.map(toVersion).filter(isLaunchedAb);
+  return (await allRunningLive(tx, where)).filter(isLaunchedAb);
 }
 
 export async function firedAborts(tx: Transaction, versionId: string): Promise<AbortReading[]> {

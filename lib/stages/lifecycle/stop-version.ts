@@ -23,19 +23,33 @@ async function whyLabelsAreMissing(tx: Transaction, { id, definition }: Version)
   return conflict("labels-missing", `${what} Import the rest with --as labels, or use the kill switch.`);
 }
 
-async function endCollection(
+/** The caller holds the experiment's lock, and writes the audit entry. */
+export async function endCollection(
+  tx: Transaction,
+  version: Version,
+  end: { stoppedAt: Date; killed?: boolean },
+): Promise<Version> {
+  // Waits out any batch of live pairs that is being written.
+  await tx.$executeRaw`SELECT FROM fork WHERE version_id = ${version.id}::uuid FOR NO KEY UPDATE`;
+  const stopped = await moveVersion(tx, version, "stopped", end);
+  if (usesReviewQueue(version.definition)) {
+    const { reviewers, deadline } = version.definition.review;
+    await tx.reviewQueue.create({
+      data: { versionId: version.id, reviewers, deadline: after(end.stoppedAt, deadline) },
+    });
+  }
+  await queueAdvance(tx, version.id);
+  return stopped;
+}
+
+async function endByHand(
   tx: Transaction,
   actor: Actor,
   version: Version,
   killed: boolean,
   now: Date,
 ): Promise<Version> {
-  const stopped = await moveVersion(tx, version, "stopped", { stoppedAt: now, killed });
-  if (usesReviewQueue(version.definition)) {
-    const { reviewers, deadline } = version.definition.review;
-    await tx.reviewQueue.create({ data: { versionId: version.id, reviewers, deadline: after(now, deadline) } });
-  }
-  await queueAdvance(tx, version.id);
+  const stopped = await endCollection(tx, version, { stoppedAt: now, killed });
   await audit(tx, actor, { type: killed ? "version.killed" : "version.stopped", version });
   return stopped;
 }
@@ -43,12 +57,12 @@ async function endCollection(
 export function stopVersion(actor: Actor, ref: VersionRef, now: Date = new Date()): Promise<Version> {
   return actOnVersion(actor, ref, "stop", async (tx, version) => {
     refuseIf(await whyLabelsAreMissing(tx, version));
-    return endCollection(tx, actor, version, false, now);
+    return endByHand(tx, actor, version, false, now);
   });
 }
 
 export function killVersion(actor: Actor, ref: VersionRef, now: Date = new Date()): Promise<Version> {
-  return actOnVersion(actor, ref, "kill", (tx, version) => endCollection(tx, actor, version, true, now));
+  return actOnVersion(actor, ref, "kill", (tx, version) => endByHand(tx, actor, version, true, now));
 }
 
 /** Docket's own stop. The caller holds the experiment's lock. */

@@ -7,6 +7,7 @@ import { db } from "@/lib/platform/database";
 import { weighDecision, whyNotDecide, whyVetoed } from "@/lib/rules/decisions";
 import { lockExperiment } from "../lifecycle/find-version";
 import { countFailures } from "../lifecycle/failures";
+import { stopConditionOf } from "../lifecycle/forks";
 
 export function recordDecision(actor: Actor, key: string, decision: Decision): Promise<DecisionOutcome> {
   return db.$transaction(async (tx) => {
@@ -23,7 +24,8 @@ export function recordDecision(actor: Actor, key: string, decision: Decision): P
       );
     }
 
-    if (action === "ship") refuseIf(whyVetoed(await countFailures(tx, record.versionId)));
+    if (action === "ship")
+      refuseIf(whyVetoed(await countFailures(tx, record.versionId), await stopConditionOf(tx, record.versionId)));
     if (!record.final) {
       throw new Refusal(
         conflict("interim-record", `Look ${record.look} is an interim one. Decide on the final record.`),

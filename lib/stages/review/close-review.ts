@@ -8,6 +8,7 @@ import { queueAdvance } from "@/lib/platform/jobs";
 import { actOnVersion } from "../lifecycle/change-version";
 import { versionById } from "../lifecycle/find-version";
 import { firstUnsettled } from "../lifecycle/reviewers";
+import { isPastJudging } from "../lifecycle/forks";
 
 async function close(
   tx: Transaction,
@@ -40,6 +41,10 @@ async function close(
 /** Ends the review early. The record is sealed on the labels given so far. */
 export function closeReview(actor: Actor, ref: VersionRef, now: Date = new Date()): Promise<Version> {
   return actOnVersion(actor, ref, "closeReview", async (tx, version) => {
+    if (await tx.judgeRun.count({ where: { versionId: version.id, finishedAt: null } }))
+      throw new Refusal(
+        conflict("still-judging", "The review has not opened yet. To go on without the judges, use skip-wait."),
+      );
     const wasOpen = await close(tx, actor, version, "by hand", now);
     if (!wasOpen) throw new Refusal(conflict("no-open-review", "This version has no open review."));
     await queueAdvance(tx, version.id);
@@ -56,6 +61,7 @@ export function closeReviewIfDone(versionId: string, now: Date = new Date()): Pr
     // Waits for verdicts that are being stored, since one may be an undo.
     await tx.$executeRaw`SELECT FROM review_queue WHERE id = ${queue.id}::uuid FOR NO KEY UPDATE`;
     const version = await versionById(tx, versionId);
+    if (await isPastJudging(tx, versionId)) return void (await close(tx, null, version, "safety contract", now));
     if (queue.decidingLook) return void (await close(tx, null, version, `look ${queue.decidingLook}`, now));
     if (queue.deadline <= now) return void (await close(tx, null, version, "deadline", now));
     if ((await firstUnsettled(tx, version, queue.id)) !== undefined) return;

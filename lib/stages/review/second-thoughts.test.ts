@@ -156,3 +156,24 @@ test("a clear result ends the review at a look, however far the reviewers have g
   await review(reviewer, unclear.queue, chooseCandidate);
   expect((await recordOf(unclear.version)).preference.labels).toBe(120);
 });
+
+test("a few pairs that an idle tab holds at the front cost a little width, and not the whole review", async () => {
+  const { version, queue } = await underReview(
+    shadowDefinition({ review: { labels: 80, secondReviewShare: 0 } }),
+    pairRows(100),
+  );
+  await claimItems(other, { queue, count: 6 });
+  await review(reviewer, queue, chooseCandidate);
+  const record = await recordOf(await closeReview(owner, version));
+  expect(countsOf(record, "labels")).toMatchObject({ candidate: 74, skipped: 6 });
+  expect(record.preference.range).toEqual([expect.closeTo(74 / 80, 6), expect.closeTo(1, 6)]);
+});
+
+test("the same verdict with a flag, from a second tab, is refused and not swallowed", async () => {
+  const { queue } = await underReview(shadowDefinition(), pairRows(2));
+  const { id } = await next(reviewer, queue);
+  await storeVerdict(reviewer, { id, choice: "left", revision: 0 });
+  await expect(storeVerdict(reviewer, { id, choice: "left", revision: 0, flags: ["right"] })).rejects.toMatchObject(
+    refusal("already-answered"),
+  );
+});

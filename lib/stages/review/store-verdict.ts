@@ -21,7 +21,10 @@ type Seat = {
 };
 
 type Said = { reviewerId: string; leftSlot: Slot; choice: Verdict["choice"] };
-type History = { last: { revision: number; choice: Verdict["choice"] } | null; others: Said[] };
+type History = {
+  last: (Required<Pick<Verdict, "revision" | "choice" | "flags">> & { note: string | null }) | null;
+  others: Said[];
+};
 
 /** Holds the queue open, and the item to ourselves, until commit. */
 async function lockSeat(tx: Transaction, actor: Actor, presentationId: string): Promise<Seat> {
@@ -43,7 +46,7 @@ async function lockSeat(tx: Transaction, actor: Actor, presentationId: string): 
 async function historyOf(tx: Transaction, actor: Actor, presentationId: string, itemId: string): Promise<History> {
   const [history] = await tx.$queryRaw<[History]>`
     SELECT (
-      SELECT json_build_object('revision', revision, 'choice', choice) FROM verdict
+      SELECT json_build_object('revision', revision, 'choice', choice, 'flags', flags, 'note', note) FROM verdict
       WHERE presentation_id = ${presentationId}::uuid ORDER BY revision DESC LIMIT 1
     ) AS last,
       coalesce(json_agg(json_build_object('reviewerId', reviewer_id, 'leftSlot', left_slot, 'choice', choice) ORDER BY id), '[]') AS others
@@ -52,10 +55,11 @@ async function historyOf(tx: Transaction, actor: Actor, presentationId: string, 
 }
 
 /** Null for a request that has been stored already, or overtaken by a later one. */
-function revisionFor({ choice, revision }: Verdict, last: History["last"]): number | null {
+function revisionFor({ choice, revision, flags = [], note }: Verdict, last: History["last"]): number | null {
   if (!last) return revision ?? 0;
   if (revision !== undefined && revision !== last.revision) return revision > last.revision ? revision : null;
-  if (choice === last.choice) return null;
+  const addsNothing = flags.every((flag) => last.flags.includes(flag)) && (!note || note === last.note);
+  if (choice === last.choice && addsNothing) return null;
   if (revision === undefined && (choice === "undo" || !Choice.safeParse(last.choice).success)) return last.revision + 1;
   throw new Refusal(conflict("already-answered", "You have already given another verdict on this pair."));
 }

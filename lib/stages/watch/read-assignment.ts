@@ -4,9 +4,11 @@ import { refuseIf } from "@/lib/contracts/refusal";
 import { db } from "@/lib/platform/database";
 import { digestOf } from "@/lib/platform/digest";
 import { configurationOf } from "@/lib/rules/assignment";
+import { forkConfigurationOf, isLaunchedFork } from "@/lib/rules/forks";
 import { whyHidden, whyNotConnect } from "@/lib/rules/permissions";
 import type { Configuration } from "@/sdk/src/configuration";
-import { RUNNING_LIVE, runningLive } from "../lifecycle/live-runs";
+import type { Shadow } from "@/sdk/src/shadow-configuration";
+import { allRunningLive, isLaunchedAb, RUNNING_LIVE } from "../lifecycle/live-runs";
 
 /** A kill on any copy of the server reaches the requests that wait on this one within about this long. */
 const POLL_MS = 250;
@@ -41,7 +43,7 @@ export async function readAssignment(
   caller: Actor | IngestKey,
   has: string | undefined,
   isPatient: () => boolean,
-): Promise<{ tag: string; configuration: Configuration | null }> {
+): Promise<{ tag: string; configuration: (Configuration & { shadows: Shadow[] }) | null }> {
   refuseIf(whyNotConnect(caller));
   let state = await readState();
   while (state.tag === has && isPatient()) {
@@ -50,9 +52,14 @@ export async function readAssignment(
   }
   if (state.tag === has) return { tag: has, configuration: null };
 
-  const running = await runningLive(db, { id: { in: [...state.stages.keys()] } });
+  const running = await allRunningLive(db, { id: { in: [...state.stages.keys()] } });
   const assigned = running.filter(({ definition }) => definition.traffic === "assigned");
   if (!("ingestKey" in caller)) for (const version of assigned) refuseIf(whyHidden(caller, version));
-  const experiments = assigned.map((version) => configurationOf(version, state.stages.get(version.id)!));
-  return { tag: state.tag, configuration: { experiments } };
+  const experiments = assigned
+    .filter(isLaunchedAb)
+    .map((version) => configurationOf(version, state.stages.get(version.id)!));
+  return {
+    tag: state.tag,
+    configuration: { experiments, shadows: assigned.filter(isLaunchedFork).map(forkConfigurationOf) },
+  };
 }

@@ -4,6 +4,7 @@ import { signedInPage } from "@/app/signed-in";
 import { BlindedNotice } from "@/components/experiments/blinded-notice";
 import { Changes } from "@/components/experiments/changes";
 import { Configurations } from "@/components/experiments/configurations";
+import { ForkCards } from "@/components/experiments/fork-cards";
 import { HealthCards, InterimRecords } from "@/components/experiments/health-cards";
 import { Imports } from "@/components/experiments/imports";
 import { LiveRefresh } from "@/components/experiments/live-refresh";
@@ -29,7 +30,7 @@ import { FailuresNotice } from "@/components/triage/failures-notice";
 
 export default signedInPage(async (actor, params) => {
   const view = await readVersion(actor, parseOrRefuse(VersionAddress, params));
-  const { experiment, version, state, definition, waitsFor, review, judging, failures, live } = view;
+  const { experiment, version, state, definition, waitsFor, review, judging, failures, live, fork } = view;
   const comparisons = await compareVersion(actor, { key: experiment, number: version });
   const others = view.versions.filter(({ number }) => number !== version);
   const mayCopy = actor.roles.includes("owner") && view.source !== null;
@@ -57,8 +58,8 @@ export default signedInPage(async (actor, params) => {
       />
       <Stepper state={state} />
       {view.source !== null && <NoteReading path={versionApi(view, "changes")} revision={view.revision} />}
-      {(state === "stopped" || live) && (
-        <LiveRefresh path={versionApi(view)} progress={{ state, waitsFor, review, judging, failures, live }} />
+      {(state === "stopped" || live || (fork && state === "running")) && (
+        <LiveRefresh path={versionApi(view)} progress={{ state, waitsFor, review, judging, failures, live, fork }} />
       )}
 
       <div className="grid items-start gap-6 lg:grid-cols-[minmax(0,1fr)_21rem] lg:grid-rows-[auto_1fr]">
@@ -68,6 +69,7 @@ export default signedInPage(async (actor, params) => {
         <div className="min-w-0 space-y-6 lg:col-start-1 lg:row-span-2 lg:row-start-1">
           <FailuresNotice view={view} />
           <HealthCards view={view} />
+          <ForkCards view={view} />
           <Imports view={view} />
           {isEditable(state) && <Changes comparisons={comparisons} against={params.against} page={versionPage(view)} />}
           <Card title="The plan">

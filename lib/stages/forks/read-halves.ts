@@ -1,0 +1,71 @@
+import { type Lineage, LivePair, type LiveRun, PairContext, PlannedAttributes } from "@/lib/contracts/forks";
+import { MAX_ROW_BYTES, Side } from "@/lib/contracts/imports";
+import { tryParse } from "@/lib/contracts/parse";
+import { describeFieldError, type FieldError } from "@/lib/contracts/refusal";
+import type { Json } from "@/lib/contracts/review";
+import { digestOf, digestOfText } from "@/lib/platform/digest";
+import { type LiveShadow, plannedAttributesOf, whyOutsideContract } from "@/lib/rules/forks";
+import { isTooDeep, mapStrings, MAX_DEPTH } from "@/lib/rules/json";
+
+/** What waits for the other half. */
+export type HalfBody = { context: PairContext; run: LiveRun; judgments: LivePair["judgments"] };
+
+export type Half = { key: string; side: Side; fingerprints: Record<string, string>; lineage: Lineage; body: HalfBody };
+
+/** The same for any order of keys. Unlike canonical JSON, it takes half a surrogate pair, which models do emit. */
+function fingerprintOf(value: unknown): string {
+  return digestOfText(JSON.stringify(mapStrings(value as Json, String)));
+}
+
+function asReason(errors: FieldError[]): string {
+  return `${errors.map(describeFieldError).join("; ")}.`;
+}
+
+/** Gives a pair's one or two halves, or else the reason to reject it. */
+export function halfReader(definition: LiveShadow): (given: unknown) => Half[] | string {
+  const planned = plannedAttributesOf(definition);
+  const configIds = {
+    production: digestOf(definition.production.config),
+    candidate: digestOf(definition.candidate.config),
+  };
+
+  return (given) => {
+    if (isTooDeep(given as Json)) return `The pair is nested over ${MAX_DEPTH} deep.`;
+    if (JSON.stringify(given).length > MAX_ROW_BYTES)
+      return `The pair is over the limit of ${MAX_ROW_BYTES / 2 ** 20} MiB.`;
+    const pair = LivePair.safeParse(given).data;
+    if (!pair) return asReason(tryParse(LivePair, given, "The pair").errors!);
+    const outside = whyOutsideContract(definition.safety, pair);
+    if (outside) return outside;
+
+    const named = Object.entries(pair.attributes ?? {}).filter(
+      ([name, value]) => planned.includes(name) && value !== null,
+    );
+    const { value: attributes, errors } = tryParse(PlannedAttributes, Object.fromEntries(named), "attributes");
+    if (errors) return `attributes.${asReason(errors)}`;
+
+    const context = PairContext.parse({
+      ...pair,
+      attributes: pair.attributes && attributes,
+      time: pair.time && new Date(pair.time).toISOString(),
+    });
+    const stated = Object.entries(context).filter(([, value]) => value !== undefined);
+    const shared = Object.fromEntries(stated.map(([field, value]) => [field, fingerprintOf(value)]));
+
+    return Side.options.flatMap((side) => {
+      const run = pair[side];
+      if (!run) return [];
+      const lineage = {
+        configId: run.configId ?? configIds[side],
+        requestHash: shared.input ?? null,
+        evidenceHashes: [...(pair.evidence ?? []), ...run.evidence].map(fingerprintOf),
+        outputHash: fingerprintOf(run.output ?? ""),
+        latencyMs: run.latencyMs ?? null,
+        usage: run.usage ?? null,
+      };
+      const fingerprints = { ...shared, [side]: fingerprintOf([lineage.outputHash, { ...run, output: null }]) };
+      const body = { context: Object.fromEntries(stated), run, judgments: pair.judgments };
+      return { key: pair.id, side, fingerprints, lineage, body };
+    });
+  };
+}
