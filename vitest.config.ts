@@ -11,7 +11,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: "unit",
-          include: ["lib/{contracts,rules,stats}/**/*.test.ts", "sdk/src/*.test.ts"],
+          include: ["lib/{contracts,rules,stats}/**/*.test.ts", "{sdk/src,test/simulation}/*.test.ts"],
           setupFiles: "test/seed.ts",
         },
       },
