@@ -5,7 +5,7 @@ import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
 import type { Version } from "@/lib/contracts/version";
 import { formatList } from "@/lib/contracts/wording";
 import { BUCKETS } from "@/sdk/src/assign";
-import type { Shadow } from "@/sdk/src/shadow-configuration";
+import type { Shadow } from "@/sdk/src/configuration";
 import { isObject } from "./json";
 
 /** A plan that passed its checks has all of these. */
@@ -47,8 +47,8 @@ export function rateOf({ rate, strata }: Sampling, stratum: string | undefined):
 }
 
 export function whyOutsideContract({ flows, fields }: SafetyContract, { flow, input }: LivePair): string | undefined {
-  // The half that brings the request says which flow it came from.
-  if (flow === undefined && input !== undefined && flows.eligible.length + flows.excluded.length > 1)
+  // Of each half, or an answer from an excluded flow would be stored while its request was refused.
+  if (flow === undefined && flows.eligible.length + flows.excluded.length > 1)
     return "flow is required, since the safety contract names several.";
   if (flow !== undefined && !flows.eligible.includes(flow))
     return `The safety contract does not make the flow "${flow}" eligible.`;

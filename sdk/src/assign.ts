@@ -16,10 +16,10 @@ const INELIGIBLE: Assignment = { reason: "ineligible", variant: null };
 const OUTSIDE_LAYER: Assignment = { reason: "outside_layer", variant: null };
 const NOT_ENROLLED: Assignment = { reason: "not_enrolled", variant: null };
 
-const seedOf = (...parts: (string | number)[]): number => murmur3(utf8(parts.join(":")), 0) | 0;
-const bucketOf = (unit: Bytes, seed: number): number => murmur3(unit, seed) % BUCKETS;
+export const seedOf = (...parts: (string | number)[]): number => murmur3(utf8(parts.join(":")), 0) | 0;
+export const bucketOf = (unit: Bytes, seed: number): number => murmur3(unit, seed) % BUCKETS;
 
-function isEligible(rules: Rule[], attributes: Attributes | undefined): boolean {
+export function isEligible(rules: Rule[], attributes: Attributes | undefined): boolean {
   for (const rule of rules) {
     const value = attributes?.[rule.attribute];
     if (value === undefined || value === null || !rule.in.includes(String(value))) return false;

@@ -1,7 +1,7 @@
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 
 /** What `GET /api/v1/assignment` serves. An experiment that is not listed serves production. */
-export type Configuration = { experiments: Experiment[] };
+export type Configuration = { experiments: Experiment[]; shadows: Shadow[] };
 
 /** The running version of an experiment. Shares are whole buckets, so that no language has anything to round. */
 export type Experiment = {
@@ -25,3 +25,23 @@ export type Rule = { attribute: string; in: string[] };
 export type Layer = { key: string; from: number; to: number };
 
 export type Variant = { key: string; buckets: number; config: Record<string, Json> };
+
+/** The running version of a live shadow. One that is not listed forks nothing. */
+export type Shadow = {
+  key: string;
+  version: number;
+  salt: string;
+  flows: { eligible: string[]; excluded: string[] };
+  /** Every rule must hold. */
+  eligibility: Rule[];
+  /** The attributes that may be copied. */
+  attributes: string[];
+  /** How many of 10,000 buckets are forked, unless the request's stratum has a number of its own. */
+  sampled: number;
+  strata: Record<string, number>;
+  /** The fields of a request that may be copied. */
+  fields: string[];
+  quota: { daily: number; concurrency: number; queue: number; timeoutMs: number };
+  /** The candidate's configuration. */
+  config: Record<string, Json>;
+};

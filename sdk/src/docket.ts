@@ -2,12 +2,17 @@ import type { Assignment, Attributes } from "./assign.ts";
 import type { Variant } from "./configuration.ts";
 import { Connection, whyUnusable } from "./connection.ts";
 import { Follower, HEARTBEAT_MS } from "./follower.ts";
-import { type Counts, Outbox } from "./outbox.ts";
+import type { ShadowOptions } from "./fork.ts";
+import { type Channel, type Counts, Outbox } from "./outbox.ts";
 import { createReport } from "./problems.ts";
+import { type ShadowHandle, Shadows } from "./shadows.ts";
 
 export { createAssigner } from "./assign.ts";
 export type { Configuration, Experiment, Json } from "./configuration.ts";
-export type { Attributes, Counts, Variant };
+export type { Served } from "./fork.ts";
+export type { Candidate, Job } from "./run-candidate.ts";
+export type { Tool, ToolCall } from "./sandbox.ts";
+export type { Attributes, Counts, ShadowHandle, ShadowOptions, Variant };
 
 export type Options = {
   /** Without a sound address and key, the client says so once and serves production. */
@@ -58,9 +63,11 @@ export type Docket = {
   recordOutcome: (outcome: Outcome) => void;
   /** For `traffic: observed`, where another system chose the variant. */
   recordExposure: (exposure: Exposure) => void;
+  /** Declares the candidate of a live shadow, and the tools that it may call. */
+  shadow: (experiment: string, options: ShadowOptions) => ShadowHandle;
   /** Whether a current configuration arrived in time. */
   ready: (timeoutMs?: number) => Promise<boolean>;
-  /** Whether Docket answered for every event so far, in time. Those for which it did not stay in the queue. */
+  /** Whether Docket answered for every event and pair so far, in time. Those for which it did not stay in the queue. */
   flush: (timeoutMs?: number) => Promise<boolean>;
   /** Flushes and stops. From then on, everyone gets production. */
   close: (timeoutMs?: number) => Promise<boolean>;
@@ -71,6 +78,15 @@ const NO_CONFIGURATION: Choice = { reason: "no_configuration", variant: null };
 const NOT_RUNNING: Choice = { reason: "not_running", variant: null };
 const INVALID_INPUT: Choice = { reason: "invalid_input", variant: null };
 const LONGEST_ID = 256;
+
+const EVENTS: Channel = {
+  path: "events",
+  noun: "An event",
+  batchSize: 500,
+  longest: 4096,
+  hasReceipt: true,
+  wrap: (events) => `{"events":[${events}]}`,
+};
 
 type Process = Record<"once" | "off", ((event: "beforeExit", listener: () => void) => void) | undefined>;
 
@@ -86,12 +102,19 @@ export function createDocket(options: Options): Docket {
   const report = createReport(onError);
   const connection = new Connection(address);
   const follower = new Follower(connection, report);
-  const outbox = new Outbox(connection, report, maxWaiting > 0 ? maxWaiting : 0);
+  const outbox = new Outbox(connection, report, maxWaiting > 0 ? maxWaiting : 0, EVENTS);
   const oldestMs = maxStaleMs > HEARTBEAT_MS ? maxStaleMs : HEARTBEAT_MS;
   const { process } = globalThis as { process?: Process };
 
+  const isCurrent = (): boolean => !connection.isClosed && follower.ageMs() <= oldestMs;
+  const shadows = new Shadows(connection, report, (key) => (isCurrent() ? follower.findShadow(key) : undefined));
+
+  async function flush(timeoutMs: number = 5000): Promise<boolean> {
+    return (await Promise.all([outbox.flush(timeoutMs), shadows.flush(timeoutMs)])).every(Boolean);
+  }
+
   function assign(experiment: string, unit: Unit, attributes?: Attributes): Choice {
-    if (connection.isClosed || follower.ageMs() > oldestMs) return NO_CONFIGURATION;
+    if (!isCurrent()) return NO_CONFIGURATION;
     try {
       return follower.find(experiment)?.assign(idOf(unit), attributes) ?? NOT_RUNNING;
     } catch (error) {
@@ -122,7 +145,7 @@ export function createDocket(options: Options): Docket {
 
   async function close(timeoutMs: number = 5000): Promise<boolean> {
     process?.off?.("beforeExit", closeAtExit);
-    const isFlushed = await outbox.flush(timeoutMs);
+    const isFlushed = await flush(timeoutMs);
     connection.close();
     outbox.abandon();
     return isFlushed;
@@ -145,7 +168,8 @@ export function createDocket(options: Options): Docket {
     recordOutcome,
     recordExposure,
     ready: (timeoutMs = 2000) => follower.ready(timeoutMs),
-    flush: (timeoutMs = 5000) => outbox.flush(timeoutMs),
+    shadow: (experiment, options) => shadows.declare(experiment, options),
+    flush,
     close,
     counts: () => outbox.counts(),
   };

@@ -1,5 +1,5 @@
 import { type Assigner, createAssigner } from "./assign.ts";
-import type { Configuration } from "./configuration.ts";
+import type { Configuration, Shadow } from "./configuration.ts";
 import type { Connection } from "./connection.ts";
 import type { Report } from "./problems.ts";
 import { backOffMs, Bell } from "./waiting.ts";
@@ -19,6 +19,7 @@ export class Follower {
   readonly #report: Report;
   readonly #bell = new Bell();
   #running = new Map<string, Running>();
+  #shadows: Shadow[] = [];
   #tag: string | null = null;
   #confirmedAt = -Infinity;
 
@@ -33,6 +34,10 @@ export class Follower {
 
   find(experiment: string): Running | undefined {
     return this.#running.get(experiment);
+  }
+
+  findShadow(experiment: string): Shadow | undefined {
+    return this.#shadows.find(({ key }) => key === experiment);
   }
 
   async ready(timeoutMs: number): Promise<boolean> {
@@ -62,11 +67,12 @@ export class Follower {
       patienceMs: HEARTBEAT_MS,
     });
     if (body !== undefined) {
-      const experiments = (body as Configuration | null)?.experiments;
+      const { experiments, shadows = [] } = { ...(body as Partial<Configuration> | null) };
       if (!Array.isArray(experiments)) throw new Error("the answer is not Docket's.");
       this.#running = new Map(
         experiments.map((each) => [each.key, { version: each.version, assign: createAssigner(each) }]),
       );
+      this.#shadows = shadows;
       this.#tag = tag;
     }
     this.#confirmedAt = Date.now();

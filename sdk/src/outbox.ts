@@ -2,10 +2,19 @@ import { type Connection, Refused } from "./connection.ts";
 import type { Report } from "./problems.ts";
 import { backOffMs, Bell } from "./waiting.ts";
 
-// Together these keep a request under the server's limit of 8 MiB.
-const BATCH_SIZE = 500;
-const LONGEST_EVENT = 4096;
+/** A route that takes batches. `noun` names one item, as in "An event". */
+export type Channel = {
+  path: string;
+  noun: string;
+  batchSize: number;
+  longest: number;
+  wrap: (items: string) => string;
+  /** False for a route whose answer does not count what it took. */
+  hasReceipt: boolean;
+};
 
+/** In characters, of up to three bytes each. It keeps a request under the server's limit of 8 MiB. */
+const LONGEST_BATCH = 2_500_000;
 const GATHER_MS = 1000;
 const PATIENCE_MS = 15_000;
 const LONGEST_RETRY_AFTER_MS = 60_000;
@@ -22,6 +31,7 @@ export class Outbox {
   readonly #connection: Connection;
   readonly #report: Report;
   readonly #capacity: number;
+  readonly #channel: Channel;
   readonly #bell = new Bell();
   readonly #queue: string[] = [];
   readonly #counts = { accepted: 0, duplicates: 0, rejected: 0, dropped: 0 };
@@ -31,31 +41,38 @@ export class Outbox {
   #flushes = 0;
   #isSending = false;
 
-  constructor(connection: Connection, report: Report, capacity: number) {
+  constructor(connection: Connection, report: Report, capacity: number, channel: Channel) {
     this.#connection = connection;
     this.#report = report;
     this.#capacity = capacity;
+    this.#channel = channel;
   }
 
   counts(): Counts {
     return { waiting: this.#queue.length, ...this.#counts };
   }
 
-  /** Takes a function, so that whatever goes wrong in making the event is caught and counted here. */
-  add(makeEvent: () => object): void {
-    if (this.#connection.isClosed) return void this.#counts.dropped++;
+  /** Takes a function, so that whatever goes wrong in making the event is caught and counted here. False if it was dropped. */
+  add(makeEvent: () => object): boolean {
+    const { noun, longest, batchSize } = this.#channel;
+    if (this.#connection.isClosed) {
+      this.#counts.dropped++;
+      return false;
+    }
     try {
       // The newest gives way, since only a unit's first exposure counts.
       if (this.#queue.length >= this.#capacity) throw new Error(`${this.#capacity} are waiting already.`);
       const event = JSON.stringify(makeEvent());
-      if (event.length > LONGEST_EVENT) throw new Error(`it is over ${LONGEST_EVENT} characters long.`);
+      if (event.length > longest) throw new Error(`it is over ${longest} characters long.`);
       this.#queue.push(event);
     } catch (error) {
       this.#counts.dropped++;
-      return this.#report("An event was dropped", error);
+      this.#report(`${noun} was dropped`, error);
+      return false;
     }
     if (!this.#isSending) void this.#sendAll();
-    else if (this.#queue.length === BATCH_SIZE) this.#bell.ring();
+    else if (this.#queue.length === batchSize) this.#bell.ring();
+    return true;
   }
 
   /** Whether the events added so far have left the queue in time. */
@@ -76,7 +93,8 @@ export class Outbox {
   async #sendAll(): Promise<void> {
     this.#isSending = true;
     for (let failures = 0; this.#queue.length > 0;) {
-      const isDue = (): boolean => failures > 0 || this.#queue.length >= BATCH_SIZE || this.#wanted > this.#settled;
+      const isDue = (): boolean =>
+        failures > 0 || this.#queue.length >= this.#channel.batchSize || this.#wanted > this.#settled;
       await this.#bell.until(isDue, GATHER_MS);
       if (this.#connection.isClosed) break;
       const flushes = this.#flushes;
@@ -96,7 +114,10 @@ export class Outbox {
   }
 
   async #sendBatch(): Promise<void> {
-    const batch = this.#queue.slice(0, BATCH_SIZE);
+    let length = 0;
+    const batch = this.#queue
+      .slice(0, this.#channel.batchSize)
+      .filter((event) => (length += event.length) <= LONGEST_BATCH);
     const { accepted, duplicates, rejected } = await this.#post(batch);
     if (this.#connection.isClosed) return;
 
@@ -105,14 +126,17 @@ export class Outbox {
     this.#counts.accepted += accepted;
     this.#counts.duplicates += duplicates;
     this.#counts.rejected += rejected.length;
-    for (const reason of new Set(rejected.map((row) => row.reason))) this.#report("Docket rejected an event", reason);
+    for (const reason of new Set(rejected.map((row) => row.reason)))
+      this.#report(`Docket rejected ${this.#channel.noun.toLowerCase()}`, reason);
     this.#bell.ring();
   }
 
   async #post(batch: string[]): Promise<Receipt> {
     try {
-      const body = `{"events":[${batch.join()}]}`;
-      const receipt = (await this.#connection.request("events", { body, patienceMs: PATIENCE_MS })).body as Receipt;
+      const { path, wrap, hasReceipt } = this.#channel;
+      const body = wrap(batch.join());
+      const receipt = (await this.#connection.request(path, { body, patienceMs: PATIENCE_MS })).body as Receipt;
+      if (!hasReceipt) return { accepted: batch.length, duplicates: 0, rejected: [] };
       // A proxy's own 200 stores nothing.
       if (receipt?.accepted + receipt?.duplicates + receipt?.rejected?.length === batch.length) return receipt;
       throw new Error("the answer is not Docket's.");

@@ -7,7 +7,6 @@ import { configurationOf } from "@/lib/rules/assignment";
 import { forkConfigurationOf, isLaunchedFork } from "@/lib/rules/forks";
 import { whyHidden, whyNotConnect } from "@/lib/rules/permissions";
 import type { Configuration } from "@/sdk/src/configuration";
-import type { Shadow } from "@/sdk/src/shadow-configuration";
 import { allRunningLive, isLaunchedAb, RUNNING_LIVE } from "../lifecycle/live-runs";
 
 /** A kill on any copy of the server reaches the requests that wait on this one within about this long. */
@@ -43,7 +42,7 @@ export async function readAssignment(
   caller: Actor | IngestKey,
   has: string | undefined,
   isPatient: () => boolean,
-): Promise<{ tag: string; configuration: (Configuration & { shadows: Shadow[] }) | null }> {
+): Promise<{ tag: string; configuration: Configuration | null }> {
   refuseIf(whyNotConnect(caller));
   let state = await readState();
   while (state.tag === has && isPatient()) {

@@ -1,0 +1,72 @@
+import type { Json } from "./configuration.ts";
+import { copyOf, createSandbox, type Tool, type ToolCall } from "./sandbox.ts";
+
+/** Plain data: it survives any queue. It holds nothing of production's answer but its tools' results. */
+export type Job = {
+  experiment: string;
+  version: number;
+  id: string;
+  unit?: string | number;
+  flow: string;
+  input: Json;
+  evidence: Json[];
+  recorded: ToolCall[];
+};
+
+export type Answer = { output: Json; evidence?: Json[]; costUsd?: number; usage?: Record<string, number> };
+
+export type Candidate = (
+  context: Pick<Job, "input" | "evidence"> & {
+    /** The approved configuration of the candidate. */
+    config: Record<string, Json>;
+    callTool: (name: string, args?: Json) => Promise<Json>;
+    /** Aborts at the time limit, and when the shadow stops. */
+    signal: AbortSignal;
+  },
+) => Answer | Promise<Answer>;
+
+export type Run = Partial<Answer> & { status?: string; toolCalls?: ToolCall[]; latencyMs?: number; error?: string };
+
+type Setting = { candidate: Candidate; tools: Record<string, Tool>; config: Record<string, Json>; timeoutMs: number };
+
+/** `run` settles by the time limit, and never rejects. `ended` settles only when the candidate's own code does. */
+export function runCandidate(
+  job: Job,
+  { candidate, tools, config, timeoutMs }: Setting,
+  abort: AbortController,
+): { run: Promise<Run>; ended: Promise<unknown> } {
+  const { transcript, callTool } = createSandbox(tools, job.recorded);
+  const startedAt = performance.now();
+  const timer = setTimeout(() => abort.abort(), timeoutMs);
+  (timer as { unref?: () => void }).unref?.();
+  const timedOut = new Promise<Run>((resolve) =>
+    abort.signal.addEventListener("abort", () => resolve({ status: "timeout" })),
+  );
+
+  async function answer(): Promise<Run> {
+    try {
+      const { output, evidence, costUsd, usage } = await candidate({
+        input: job.input,
+        evidence: job.evidence,
+        config,
+        callTool,
+        signal: abort.signal,
+      });
+      if (output === undefined) throw new Error("The candidate returned no output.");
+      // An answer that cannot be sent is the candidate's failure, and must not pass for a lost run.
+      return copyOf({ output, evidence, costUsd: Number.isFinite(costUsd) ? costUsd : undefined, usage });
+    } catch (error) {
+      return {
+        status: "error",
+        error: error instanceof Error ? error.message.slice(0, 1000) : "It threw something that is no Error.",
+      };
+    }
+  }
+
+  const ended = answer();
+  const run = Promise.race([timedOut, ended]).then((result) => {
+    clearTimeout(timer);
+    return { ...result, toolCalls: [...transcript], latencyMs: performance.now() - startedAt };
+  });
+  return { run, ended };
+}
