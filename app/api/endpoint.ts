@@ -10,7 +10,7 @@ import { problemResponse } from "@/lib/platform/http";
 import { settings } from "@/lib/platform/settings";
 
 /** `params` holds the path's parameters and the query's. */
-type Call = { request: NextRequest; params: Record<string, string> };
+export type Call = { request: NextRequest; params: Record<string, string> };
 export type Handler = (request: NextRequest, context: { params: Promise<object> }) => Promise<Response>;
 
 /** A browser sends its cookie with any site's request, and says in Origin whose request it is. */
@@ -20,7 +20,8 @@ function isSameOrigin({ method, headers }: NextRequest): boolean {
 }
 
 export async function identify(request: NextRequest): Promise<Actor | IngestKey> {
-  const bearer = /^Bearer +(\S+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
+  const { headers } = request;
+  const bearer = /^Bearer +(\S+)$/i.exec(headers.get("authorization") ?? "")?.[1] ?? headers.get("x-api-key");
   const actor = bearer
     ? await holderOfToken(bearer)
     : await actorOfCookie(request.cookies.get(sessionCookieName())?.value);

@@ -71,14 +71,14 @@ export async function* readBody(request: Request, maxBytes: number): AsyncGenera
 }
 
 /** The limit holds for the inflated size too. */
-async function readText(request: Request, maxBytes: number): Promise<string> {
+export async function readBytes(request: Request, maxBytes: number): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   for await (const chunk of readBody(request, maxBytes)) chunks.push(chunk);
   const bytes = Buffer.concat(chunks);
   const encoding = request.headers.get("content-encoding")?.toLowerCase() ?? "identity";
-  if (encoding === "identity") return bytes.toString();
+  if (encoding === "identity") return bytes;
   if (encoding !== "gzip") throw new Refusal(invalid("unknown-encoding", "Send the body as it is, or with gzip."));
-  return promisify(gunzip)(bytes, { maxOutputLength: maxBytes }).then(String, (error: NodeJS.ErrnoException) => {
+  return promisify(gunzip)(bytes, { maxOutputLength: maxBytes }).catch((error: NodeJS.ErrnoException) => {
     if (error.code === "ERR_BUFFER_TOO_LARGE") throw overLimit(maxBytes);
     throw new Refusal(invalid("malformed-gzip", `The body is not gzip: ${error.message}`));
   });
@@ -89,7 +89,7 @@ export async function readJson<Schema extends z.ZodType>(
   schema: Schema,
   maxBytes: number = MAX_JSON_BYTES,
 ): Promise<z.output<Schema>> {
-  const text = await readText(request, maxBytes);
+  const text = (await readBytes(request, maxBytes)).toString();
   let body: unknown;
   try {
     body = JSON.parse(text || "{}");

@@ -25,7 +25,7 @@ function protect(request: IncomingMessage, response: ServerResponse, dev: boolea
   response.setHeader("content-security-policy", policy);
   response.setHeader("x-content-type-options", "nosniff");
   response.setHeader("referrer-policy", "same-origin");
-  if (request.url?.startsWith("/api/")) response.setHeader("cache-control", "no-store");
+  if (/^\/(api|ofrep)\//.test(request.url ?? "")) response.setHeader("cache-control", "no-store");
 }
 
 async function consoleHandler(server: Server, dev: boolean): Promise<RequestListener> {
