@@ -11,6 +11,7 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
     { href: "/", label: "Home", shown: true },
     { href: "/experiments", label: "Experiments", shown: !whyNotRead(actor) },
     { href: "/decisions", label: "Decisions", shown: !whyNotRead(actor) },
+    { href: "/monitors", label: "Monitors", shown: !whyNotRead(actor) },
     { href: "/judges", label: "Judges", shown: !whyNotRead(actor) },
     { href: "/metrics", label: "Metrics", shown: !whyNotRead(actor) },
     { href: "/review", label: "Review", shown: actor.roles.includes("reviewer") },
