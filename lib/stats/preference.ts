@@ -93,8 +93,12 @@ export function estimatePreference(pairs: ScoredPair[], prior: number[], z: numb
     const skew = se > 0 ? influence.reduce((total, s) => total + s * s * s, 0) / se ** 3 : 0;
     return { mean, threads, se, skew };
   };
+  // A few long threads carry most of the variance, so unequal threads count for fewer (Kish).
+  const lengths = new Map<string, number>();
+  for (const { thread } of pairs) lengths.set(thread, (lengths.get(thread) ?? 0) + 1);
+  const effectiveThreads = pairs.length ** 2 / sum(lengths.values(), (length) => length ** 2);
+  const degreesOfFreedom = Math.max(1, Math.min(effectiveLabels - prior.length - 1, effectiveThreads - 1));
   const limitOf = ({ mean, threads, se, skew }: Solution, side: -1 | 1): number => {
-    const degreesOfFreedom = Math.min(effectiveLabels - prior.length - 1, threads - 1);
     // Even when every pair is labelled, and all alike, a kind of thread that none of these is may exist.
     const unseenThreads = ((side < 0 ? mean : 1 - mean) * -Math.log(upperTail(z))) / threads;
     const reach = Math.max(skewedCritical(z, degreesOfFreedom, side * skew) * se, leastReach, unseenThreads);
