@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { requireActor } from "@/app/signed-in";
 import { LeftoverVerdicts } from "@/components/review/leftover-verdicts";
+import { DemoNotice } from "@/components/shell/demo-notice";
 import { Navigation } from "@/components/shell/navigation";
 import { settings } from "@/lib/platform/settings";
 import { whyNotRead } from "@/lib/rules/permissions";
@@ -21,11 +22,7 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
   return (
     <>
       <header className="bg-surface border-b">
-        {settings().DOCKET_DEMO && (
-          <p className="bg-accent-soft px-4 py-1 text-center text-xs">
-            Demo: all people, conversations, labels and results are simulated. Sign out to try another role.
-          </p>
-        )}
+        {settings().DOCKET_DEMO && <DemoNotice>Sign out to try another role.</DemoNotice>}
         <div className="print:hidden">
           <Navigation name={actor.name} links={links.filter(({ shown }) => shown)} />
         </div>

@@ -112,7 +112,7 @@ function Effects({ record, metric, findings }: EffectsProps): ReactNode {
   );
 }
 
-export function AbEffects({ record }: { record: AbAnalysis }): ReactNode {
+export function AbEffects({ record, counts }: { record: AbAnalysis; counts: ReactNode }): ReactNode {
   const { metrics, segments } = record.definition;
   const findingsOf = (metric: Metric, attribute?: string): Finding[] =>
     record.findings.filter((finding) => finding.metric === metric.key && finding.segment?.attribute === attribute);
@@ -132,6 +132,7 @@ export function AbEffects({ record }: { record: AbAnalysis }): ReactNode {
           <Effects record={record} metric={metric} findings={findingsOf(metric)} />
         </Card>
       ))}
+      {counts}
       {ofRole("primary").flatMap((metric) =>
         segments.map(({ attribute, exploratory, routable }) => (
           <Card

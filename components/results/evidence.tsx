@@ -46,6 +46,14 @@ function QualityChecks({ checks }: { checks: Check[] }): ReactNode {
 export function Evidence({ record }: { record: SealedRecord }): ReactNode {
   const hasCriteria = record.recommendation.criteria.length > 0;
   const isTrusted = record.checks.every(({ status }) => status !== "fail");
+  const counts = (
+    <div className="gap-6 *:mb-6 *:break-inside-avoid lg:columns-2 print:columns-2">
+      {record.kind === "ab" && <ArmCounts record={record} />}
+      {record.tallies.map(({ key, ...tally }) => (
+        <TallyCard key={key} {...tally} />
+      ))}
+    </div>
+  );
   return (
     <>
       <div className={`grid items-start gap-6 print:block print:space-y-6 ${hasCriteria ? "lg:grid-cols-2" : ""}`}>
@@ -53,14 +61,13 @@ export function Evidence({ record }: { record: SealedRecord }): ReactNode {
         <QualityChecks checks={record.checks} />
       </div>
 
-      {isTrusted && (record.kind === "ab" ? <AbEffects record={record} /> : <ShadowEffects record={record} />)}
-
-      <div className="gap-6 *:mb-6 *:break-inside-avoid lg:columns-2 print:columns-2">
-        {record.kind === "ab" && <ArmCounts record={record} />}
-        {record.tallies.map(({ key, ...tally }) => (
-          <TallyCard key={key} {...tally} />
-        ))}
-      </div>
+      {!isTrusted ? (
+        counts
+      ) : record.kind === "ab" ? (
+        <AbEffects record={record} counts={counts} />
+      ) : (
+        <ShadowEffects record={record} counts={counts} />
+      )}
     </>
   );
 }

@@ -119,7 +119,7 @@ function Judges({ judges }: Pick<ShadowAnalysis, "judges">): ReactNode {
   );
 }
 
-export function ShadowEffects({ record }: { record: ShadowAnalysis }): ReactNode {
+export function ShadowEffects({ record, counts }: { record: ShadowAnalysis; counts: ReactNode }): ReactNode {
   const { pairs, judges, definition } = record;
   const overall: Line[] =
     judges.length > 0
@@ -156,6 +156,7 @@ export function ShadowEffects({ record }: { record: ShadowAnalysis }): ReactNode
         <AnswerChecksCard {...record} />
       </div>
       <FeedbackCard {...record} />
+      {counts}
       {definition.segments.map(({ attribute, exploratory, routable }) => (
         <Card
           key={attribute}

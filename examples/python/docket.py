@@ -75,8 +75,8 @@ class Docket:
         if step != "forked":
             return None
 
-        shared = {"id": evaluation_id, "unit": str(unit), "input": _pick(request, shadow["fields"])}
-        half = {**shared, "flow": flow, "inclusionProbability": probability, "production": production}
+        shared = {"id": evaluation_id, "unit": str(unit), "input": _pick(request, shadow["fields"]), "flow": flow}
+        half = {**shared, "inclusionProbability": probability, "production": production}
         half["attributes"] = _pick(attributes or {}, shadow["attributes"])
         if not self._add(("pairs", *place), {**half, "stratum": stratum} if stratum else half):
             return None

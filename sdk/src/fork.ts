@@ -56,7 +56,16 @@ export class Fork {
     if (this.#today.forked >= quota.daily) return this.link.count("overQuota");
 
     const input = allowedPart(served.request, this.#shadow);
-    const job: Job = copyOf({ experiment, version, id, unit, flow, input, evidence, recorded: production.toolCalls ?? [] });
+    const job: Job = copyOf({
+      experiment,
+      version,
+      id,
+      unit,
+      flow,
+      input,
+      evidence,
+      recorded: production.toolCalls ?? [],
+    });
     const attributes = pick(served.attributes ?? {}, planned);
     this.#today.forked++;
     this.link.count("forked");
