@@ -96,7 +96,8 @@ class Docket:
         latency_ms = (time.monotonic() - started) * 1000
         if latency_ms > shadow["quota"]["timeoutMs"]:
             run = {"status": "timeout"}
-        self._add(("pairs", *place), {"id": job["id"], "unit": job["unit"], "candidate": {**run, "latencyMs": latency_ms}})
+        shared = {field: job[field] for field in ("id", "unit", "flow")}
+        self._add(("pairs", *place), {**shared, "candidate": {**run, "latencyMs": latency_ms}})
 
     def stop(self, key, condition, detail=None):
         """Reports a stop condition. The shadow ends here at once, and everywhere else after the next flush."""
