@@ -1,9 +1,7 @@
 import { parseOrRefuse } from "@/lib/contracts/parse";
 import type { Actor } from "@/lib/contracts/people";
 import { RecordAddress } from "@/lib/contracts/results";
-import { endpoint, type Handler } from "./endpoint";
-
-type Call = Parameters<Parameters<typeof endpoint>[0]>[1];
+import { type Call, endpoint, type Handler } from "./endpoint";
 
 /** For routes under a record's digest. */
 export function recordEndpoint(handle: (actor: Actor, digest: string, call: Call) => Promise<unknown>): Handler {

@@ -22,7 +22,8 @@ export const LiveRun = z
     evidence: z.array(AnyJson).default([]),
     latencyMs: Amount.optional(),
     costUsd: Amount.optional(),
-    usage: z.record(Name, Amount).optional(),
+    /** Such as a provider's own. Only its plain counts are kept. */
+    usage: z.record(z.string(), z.unknown()).optional(),
     configId: Name.optional(),
     error: z.string().max(4000).optional(),
   })
@@ -37,7 +38,7 @@ export const PairContext = z.object({
   unit: Id.optional(),
   time: z.iso
     .datetime({ offset: true })
-    .refine((time) => Date.parse(time) >= 0, "is before 1970")
+    .refine((time) => time >= "1971" && time < "9999", "must be from 1971 to 9998")
     .optional(),
   flow: Name.optional(),
   stratum: Name.optional(),
@@ -81,7 +82,7 @@ export type PairBatch = z.infer<typeof PairBatch>;
 
 export const StopReport = z.strictObject({
   experiment: Key,
-  version: Ordinal,
+  version: Ordinal.optional(),
   condition: Key,
   detail: Prose.optional(),
 });

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { Configuration as SdkConfiguration } from "@/sdk/src/configuration";
-import type { Shadow } from "@/sdk/src/shadow-configuration";
+import type { Configuration as SdkConfiguration, Shadow } from "@/sdk/src/configuration";
 import type * as events from "./events";
 import * as imports from "./imports";
 import * as people from "./people";

@@ -34,7 +34,10 @@ export function pairRowsFor(definition: ShadowDefinition): (given: GivenPair) =>
       definition,
     );
     const attributes = { ...named, ...classes };
-    const isEligible = definition.eligibility.every((rule) => rule.in.includes(attributes[rule.attribute] ?? ""));
+    // The attributes were lost with production's half, and a pair that is unknown must not pass for ineligible.
+    const isUnplaced = production.status === "expired" && Object.keys(named).length === 0;
+    const isEligible =
+      isUnplaced || definition.eligibility.every((rule) => rule.in.includes(attributes[rule.attribute] ?? ""));
     const facts = {
       unit,
       time,

@@ -3,6 +3,7 @@ import type { Variant } from "./configuration.ts";
 import { Connection, whyUnusable } from "./connection.ts";
 import { Follower, HEARTBEAT_MS } from "./follower.ts";
 import type { ShadowOptions } from "./fork.ts";
+import { idOf } from "./ids.ts";
 import { type Channel, type Counts, Outbox } from "./outbox.ts";
 import { createReport } from "./problems.ts";
 import { type ShadowHandle, Shadows } from "./shadows.ts";
@@ -77,7 +78,6 @@ export type Docket = {
 const NO_CONFIGURATION: Choice = { reason: "no_configuration", variant: null };
 const NOT_RUNNING: Choice = { reason: "not_running", variant: null };
 const INVALID_INPUT: Choice = { reason: "invalid_input", variant: null };
-const LONGEST_ID = 256;
 
 const EVENTS: Channel = {
   path: "events",
@@ -90,13 +90,6 @@ const EVENTS: Channel = {
 
 type Process = Record<"once" | "off", ((event: "beforeExit", listener: () => void) => void) | undefined>;
 
-/** A unit whose exposure the server would reject must not be treated. */
-function idOf(unit: Unit): string {
-  if (typeof unit === "string" && unit.length > 0 && unit.length <= LONGEST_ID) return unit;
-  if (Number.isSafeInteger(unit)) return String(unit);
-  throw new Error(`a unit must be a whole number, or text of 1 to ${LONGEST_ID} characters.`);
-}
-
 export function createDocket(options: Options): Docket {
   const { maxStaleMs = 300_000, maxWaiting = 10_000, onError, ...address } = { ...options };
   const report = createReport(onError);
@@ -107,7 +100,7 @@ export function createDocket(options: Options): Docket {
   const { process } = globalThis as { process?: Process };
 
   const isCurrent = (): boolean => !connection.isClosed && follower.ageMs() <= oldestMs;
-  const shadows = new Shadows(connection, report, (key) => (isCurrent() ? follower.findShadow(key) : undefined));
+  const shadows = new Shadows(connection, report, follower, isCurrent);
 
   async function flush(timeoutMs: number = 5000): Promise<boolean> {
     return (await Promise.all([outbox.flush(timeoutMs), shadows.flush(timeoutMs)])).every(Boolean);

@@ -67,7 +67,7 @@ export class Follower {
       patienceMs: HEARTBEAT_MS,
     });
     if (body !== undefined) {
-      const { experiments, shadows = [] } = { ...(body as Partial<Configuration> | null) };
+      const { experiments, shadows = [] } = (body ?? {}) as Partial<Configuration>;
       if (!Array.isArray(experiments)) throw new Error("the answer is not Docket's.");
       this.#running = new Map(
         experiments.map((each) => [each.key, { version: each.version, assign: createAssigner(each) }]),

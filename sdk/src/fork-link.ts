@@ -4,20 +4,18 @@ import type { Report } from "./problems.ts";
 
 export type Step = "ineligible" | "unsampled" | "overQuota" | "forked";
 
-const LONGEST_HALF = 500_000;
+export const LONGEST_HALF = 500_000;
 const MOST_WAITING_HALVES = 2000;
 const COUNT_EVERY_MS = 10_000;
 
-/** All that one version of a shadow sends to Docket: halves of pairs, counts, and a stop. */
+/** All that one version of a shadow sends to Docket: halves of pairs, and counts. */
 export class ForkLink {
   readonly halves: Outbox;
   readonly #counts: Outbox;
-  readonly #stops: Outbox;
   #steps: Partial<Record<Step, number>> | undefined;
 
   constructor(connection: Connection, report: Report, place: { experiment: string; version: number }) {
     const opening = JSON.stringify(place).slice(0, -1);
-    const single = { longest: 8000, batchSize: 1, hasReceipt: false };
     this.halves = new Outbox(connection, report, MOST_WAITING_HALVES, {
       path: "pairs",
       noun: "A pair",
@@ -27,16 +25,12 @@ export class ForkLink {
       wrap: (batch) => `${opening},"pairs":[${batch}]}`,
     });
     this.#counts = new Outbox(connection, report, 1000, {
-      ...single,
+      longest: 1000,
+      batchSize: 1,
+      hasReceipt: false,
       path: "pairs",
       noun: "A count",
       wrap: (counts) => `${opening},"pairs":[],"counts":${counts}}`,
-    });
-    this.#stops = new Outbox(connection, report, 1, {
-      ...single,
-      path: "stops",
-      noun: "A stop",
-      wrap: (stop) => `${opening},${stop.slice(1)}`,
     });
   }
 
@@ -46,23 +40,9 @@ export class ForkLink {
     steps[step] = (steps[step] ?? 0) + 1;
   }
 
-  /** Whatever it is called, a stop must be one that the server takes. */
-  stop(condition: string, detail: string | undefined): void {
-    const name = /[a-z0-9][\w.-]{0,63}/i.exec(String(condition).replace(/\s+/g, "_"))?.[0] ?? "unnamed";
-    const words =
-      detail &&
-      String(detail)
-        .slice(0, 1000)
-        .replace(/[\0\p{Cs}]/gu, "")
-        .trim();
-    this.#stops.add(() => ({ condition: name, detail: words || undefined }));
-  }
-
   async flush(timeoutMs: number): Promise<boolean> {
     this.#sendCounts();
-    const flushed = await Promise.all(
-      [this.#stops, this.halves, this.#counts].map((outbox) => outbox.flush(timeoutMs)),
-    );
+    const flushed = await Promise.all([this.halves, this.#counts].map((outbox) => outbox.flush(timeoutMs)));
     return flushed.every(Boolean);
   }
 

@@ -16,7 +16,11 @@ const SHADOW = {
 };
 
 beforeEach(() => void vi.useFakeTimers());
-afterEach(() => void vi.useRealTimers());
+const clients = [];
+afterEach(async () => {
+  vi.useRealTimers();
+  await Promise.all(clients.splice(0).map((client) => client.close(0)));
+});
 
 /** A client of a server that takes everything. */
 async function connect(options, { quota, ...changes } = {}) {
@@ -36,6 +40,7 @@ async function connect(options, { quota, ...changes } = {}) {
     fetch,
     onError: (error) => sent.errors.push(error.message),
   });
+  clients.push(docket);
   await docket.ready();
   const settle = async (ms = 5000) => {
     const flushed = docket.flush(ms);
@@ -43,7 +48,7 @@ async function connect(options, { quota, ...changes } = {}) {
     await flushed;
   };
   const candidates = () => sent.pairs.flatMap(({ candidate }) => candidate ?? []);
-  return { shadow: docket.shadow("swap", options), shadows, sent, settle, candidates };
+  return { docket, shadow: docket.shadow("swap", options), shadows, sent, settle, candidates };
 }
 
 const served = (id, changes) => ({
@@ -64,16 +69,16 @@ test("eligibility comes first, then a stable sample at each stratum's rate, and 
   );
   for (let id = 0; id < 2000; id++) shadow.fork(served(id));
   const once = jobs.splice(0);
-  for (let id = 0; id < 2000; id++) shadow.fork(served(id));
+  const elsewhere = await connect({ enqueue: (job) => jobs.push(job.id) }, { sampled: 500 });
+  for (let id = 0; id < 2000; id++) elsewhere.shadow.fork(served(id, { id }));
+  shadow.fork(served(once[0]));
   expect([jobs, Math.abs(once.length - 100) < 35]).toEqual([once, true]);
 
   shadow.fork(served("refund", { stratum: "refunds" }));
   shadow.fork(served("payment", { stratum: "refunds", flow: "payments" }));
   shadow.fork(served("free", { stratum: "refunds", attributes: { plan: "free" } }));
   await settle();
-  expect(sent.counts).toMatchObject([
-    { ineligible: 2, forked: 2 * once.length + 1, unsampled: 4000 - 2 * once.length },
-  ]);
+  expect(sent.counts).toMatchObject([{ ineligible: 2, forked: once.length + 1, unsampled: 2000 - once.length }]);
   expect([sent.pairs[0].inclusionProbability, sent.pairs.at(-1).inclusionProbability]).toEqual([0.05, 1]);
 });
 
@@ -144,7 +149,7 @@ test("nothing that a candidate or a caller does is thrown at the application", a
   const circular = {};
   circular.self = circular;
   const answers = [
-    () => Promise.reject(null),
+    () => Promise.reject(Object.assign(new Error(), { message: null })),
     () => undefined,
     () => ({ output: circular }),
     () => ({ output: "x".repeat(2_000_000) }),
@@ -174,14 +179,12 @@ test("a stop condition ends the fork here at once, and so do candidates that pil
   stopped.shadow.fork(served(4));
   await stopped.settle();
   expect(signals.map(({ aborted }) => aborted)).toEqual([true, true]);
-  expect(stopped.sent.stops).toEqual([
-    { experiment: "swap", version: 1, condition: "side_effect", detail: "It sent an email." },
-  ]);
+  expect(stopped.sent.stops).toEqual([{ experiment: "swap", condition: "side_effect", detail: "It sent an email." }]);
 
   const piled = await connect({ candidate: never });
   for (let id = 0; id < 60; id++) piled.shadow.fork(served(id));
   await piled.settle(40_000);
-  expect(piled.sent.stops).toMatchObject([{ condition: "resource_pressure" }]);
+  expect(piled.sent.stops).toMatchObject([{ version: 1, condition: "resource_pressure" }]);
 });
 
 test("once the version is no longer listed, waiting jobs are not run and nothing more is copied", async () => {
@@ -194,4 +197,28 @@ test("once the version is no longer listed, waiting jobs are not run and nothing
   shadow.fork(served(4));
   await settle();
   expect([candidate.mock.calls.length, sent.pairs.filter(({ production }) => production).length]).toEqual([2, 3]);
+  expect(sent.pairs.flatMap(({ candidate }) => candidate?.status ?? [])).toEqual(["expired", "expired", "expired"]);
+
+  shadow.stop("disclosure");
+  await settle();
+  expect(sent.stops).toEqual([{ experiment: "swap", condition: "disclosure" }]);
+});
+
+test("each declaration runs its own candidate, whose stray rejections and long transcripts harm nothing", async () => {
+  const { docket, settle, candidates } = await connect({});
+  const tools = { read: { kind: "read", fixture: "x".repeat(300_000) } };
+  const answerAs =
+    (name) =>
+    async ({ callTool }) => {
+      await Promise.all([callTool("read"), callTool("read")]);
+      void callTool("wipe");
+      return { output: name };
+    };
+  for (const name of ["first", "second"])
+    docket.shadow("swap", { tools, candidate: answerAs(name) }).fork(served(name));
+  await settle();
+  expect(candidates().map(({ output, toolCalls }) => `${output} ${toolCalls.at(-1).name}`)).toEqual([
+    "first wipe",
+    "second wipe",
+  ]);
 });

@@ -1,8 +1,9 @@
 import type { Json, Shadow } from "./configuration.ts";
 import type { Connection } from "./connection.ts";
-import { ForkLink } from "./fork-link.ts";
+import { ForkLink, LONGEST_HALF } from "./fork-link.ts";
+import { idOf } from "./ids.ts";
 import type { Report } from "./problems.ts";
-import { type Candidate, type Job, type Run, runCandidate } from "./run-candidate.ts";
+import { type Candidate, CUT_OFF, type Job, type Run, runCandidate } from "./run-candidate.ts";
 import { allowedPart, pick, sample, type Subject } from "./sample.ts";
 import { copyOf, type Tool } from "./sandbox.ts";
 import { Bell } from "./waiting.ts";
@@ -15,89 +16,84 @@ export type ShadowOptions = {
   enqueue?: (job: Job) => unknown;
 };
 
-/** A request that production has answered. `id` is its evaluation id: the same on a retry, and never reused. */
+/** A request that production has answered. `id` is its evaluation id, which no other request may have. */
 export type Served = Subject & { unit?: string | number; request: unknown; evidence?: Json[]; production: Run };
+
+/** `stop` reports a stop condition of this version. */
+type Surroundings = {
+  connection: Connection;
+  report: Report;
+  isListed: () => boolean;
+  stop: (condition: string, detail?: string) => void;
+};
 
 /** Candidates that ignore their time limit pile up. This many for each lane count as pressure on production. */
 const MOST_OVERDUE = 25;
+const REMEMBERED_IDS = 10_000;
+const LISTING_CHECK_MS = 250;
 
 /** One version of one shadow, in this process. */
 export class Fork {
-  readonly link: ForkLink;
+  readonly version: number;
   readonly #shadow: Shadow;
-  readonly #options: ShadowOptions;
-  readonly #report: Report;
-  readonly #isListed: () => boolean;
+  readonly #around: Surroundings;
+  readonly #link: ForkLink;
   readonly #bell = new Bell();
   readonly #waiting: (() => void)[] = [];
   readonly #running = new Set<AbortController>();
+  readonly #recentIds = new Set<string>();
   #lanes = 0;
   #unended = 0;
   #today = { day: 0, forked: 0 };
-  #isStopped = false;
+  #isHalted = false;
 
-  constructor(shadow: Shadow, options: ShadowOptions, connection: Connection, report: Report, isListed: () => boolean) {
-    this.link = new ForkLink(connection, report, { experiment: shadow.key, version: shadow.version });
+  constructor(shadow: Shadow, around: Surroundings) {
+    this.version = shadow.version;
     this.#shadow = shadow;
-    this.#options = options;
-    this.#report = report;
-    this.#isListed = isListed;
+    this.#around = around;
+    this.#link = new ForkLink(around.connection, around.report, { experiment: shadow.key, version: shadow.version });
   }
 
-  fork(served: Served): void {
-    if (this.#isStopped) return;
+  fork(served: Served, options: ShadowOptions): void {
+    const id = idOf(served.id);
+    // The application's own retry would give a second answer under one id, which corrupts the pair.
+    if (this.#isHalted || this.#recentIds.has(id)) return;
     const { key: experiment, version, quota, attributes: planned } = this.#shadow;
-    const { id, unit, flow, stratum, evidence = [], production } = served;
-    const inclusionProbability = sample(this.#shadow, served);
-    if (typeof inclusionProbability === "string") return this.link.count(inclusionProbability);
+    const { flow, stratum, evidence = [], production } = served;
+    const inclusionProbability = sample(this.#shadow, { ...served, id });
+    if (typeof inclusionProbability === "string") return this.#link.count(inclusionProbability);
 
     const day = Math.floor(Date.now() / 86_400_000);
     if (this.#today.day !== day) this.#today = { day, forked: 0 };
-    if (this.#today.forked >= quota.daily) return this.link.count("overQuota");
+    if (this.#today.forked >= quota.daily) return this.#link.count("overQuota");
 
-    const input = allowedPart(served.request, this.#shadow);
-    const job: Job = copyOf({
-      experiment,
-      version,
-      id,
-      unit,
-      flow,
-      input,
-      evidence,
-      recorded: production.toolCalls ?? [],
-    });
-    const attributes = pick(served.attributes ?? {}, planned);
+    const request = { id, unit: served.unit, flow, input: allowedPart(served.request, this.#shadow), evidence };
+    const job: Job = copyOf({ experiment, version, ...request, recorded: production.toolCalls ?? [] });
+    const half = {
+      ...request,
+      stratum,
+      inclusionProbability,
+      attributes: pick(served.attributes ?? {}, planned),
+      production,
+    };
     this.#today.forked++;
-    this.link.count("forked");
+    this.#link.count("forked");
+    if (this.#recentIds.add(id).size > REMEMBERED_IDS) this.#recentIds.delete(this.#recentIds.values().next().value!);
     // A candidate whose production half is lost could never be compared, so it is not run.
-    if (
-      !this.link.halves.add(() => ({
-        id,
-        unit,
-        flow,
-        stratum,
-        inclusionProbability,
-        attributes,
-        input,
-        evidence,
-        production,
-      }))
-    )
-      return;
+    if (!this.#link.halves.add(() => half)) return;
 
-    const { enqueue } = this.#options;
-    if (!enqueue) return void this.run(job);
-    (async () => await enqueue(job))().catch((error: unknown) => {
-      this.#report("A job could not be enqueued", error);
+    const handOver = async (): Promise<unknown> => (options.enqueue ? options.enqueue(job) : this.run(job, options));
+    handOver().catch((error: unknown) => {
+      this.#around.report("A job was dropped", error);
       this.#send(job, { status: "expired" });
     });
   }
 
-  /** Resolves once the candidate's half is ready to be sent. It never rejects. */
-  async run(job: Job): Promise<void> {
-    const { candidate, tools = {} } = this.#options;
+  /** Resolves once the candidate's half is ready to be sent. */
+  async run(job: Job, { candidate, tools = {} }: ShadowOptions): Promise<void> {
     const { quota, config } = this.#shadow;
-    if (!candidate) return this.#report("A job was dropped", "this shadow was given no candidate.");
+    const { isListed, stop } = this.#around;
+    if (!candidate) throw new Error("this shadow was given no candidate.");
     if (this.#lanes >= quota.concurrency && this.#waiting.length >= quota.queue)
       return this.#send(job, { status: "expired" });
 
@@ -105,50 +101,53 @@ export class Fork {
     await new Promise<void>((start) =>
       this.#lanes < quota.concurrency ? (this.#lanes++, setTimeout(start)) : this.#waiting.push(start),
     );
-    if (!this.#isStopped && this.#isListed()) {
-      const abort = new AbortController();
+    const abort = new AbortController();
+    let result: Run = { status: "expired" };
+    if (!this.#isHalted && isListed()) {
       const { run, ended } = runCandidate(
         job,
-        { candidate, tools, config: copyOf(config), timeoutMs: quota.timeoutMs },
+        { candidate, tools, stop, config: copyOf(config), timeoutMs: quota.timeoutMs },
         abort,
       );
+      const watch = setInterval(() => isListed() || abort.abort(CUT_OFF), LISTING_CHECK_MS);
+      (watch as { unref?: () => void }).unref?.();
       this.#running.add(abort);
       this.#unended++;
       void ended.then(() => this.#unended--);
-      this.#send(job, await run);
+      result = await run;
+      clearInterval(watch);
       this.#running.delete(abort);
-    } else {
-      this.#send(job, { status: "expired" });
     }
+    this.#send(job, result);
 
     const next = this.#waiting.shift();
     if (next) next();
     else this.#lanes--;
     this.#bell.ring();
-    if (this.#unended - this.#running.size >= MOST_OVERDUE * quota.concurrency)
-      this.stop("resource_pressure", `${this.#unended} runs of the candidate have not ended, though their time is up.`);
+    if (!this.#isHalted && this.#unended - this.#running.size >= MOST_OVERDUE * quota.concurrency)
+      stop("resource_pressure", `${this.#unended} runs of the candidate have not ended, though their time is up.`);
   }
 
-  stop(condition: string, detail?: string): void {
-    if (this.#isStopped) return;
-    this.#isStopped = true;
-    this.link.stop(condition, detail);
-    for (const abort of this.#running) abort.abort();
+  halt(): void {
+    this.#isHalted = true;
+    for (const abort of this.#running) abort.abort(CUT_OFF);
   }
 
   /** Waits for the jobs in this process, and then for Docket. */
   async flush(timeoutMs: number): Promise<boolean> {
     const endsAt = Date.now() + timeoutMs;
-    void this.link.flush(timeoutMs);
+    void this.#link.flush(timeoutMs);
     const isIdle = await this.#bell.until(() => this.#lanes === 0, timeoutMs, "application");
-    return (await this.link.flush(Math.max(0, endsAt - Date.now()))) && isIdle;
+    return (await this.#link.flush(Math.max(0, endsAt - Date.now()))) && isIdle;
   }
 
-  #send({ id, unit, flow }: Job, candidate: Run): void {
-    if (this.#isStopped) return;
-    // One that is too long to send is still the candidate's own failure.
-    const { halves } = this.link;
-    if (!halves.add(() => ({ id, unit, flow, candidate })))
-      halves.add(() => ({ id, unit, flow, candidate: { status: "error", error: "The answer could not be sent." } }));
+  /** A run that is too long to send loses its tools' results, and then counts as the candidate's own failure. */
+  #send({ id, unit, flow }: Job, run: Run): void {
+    if (this.#isHalted) return;
+    const toolCalls = run.toolCalls?.map(({ result, ...call }) => call);
+    const failure = { status: "error", error: "The answer was too long to send." };
+    const forms = [run, { ...run, toolCalls }, { ...failure, toolCalls }, failure];
+    const candidate = forms.find((form) => JSON.stringify(form).length < LONGEST_HALF - 2000);
+    this.#link.halves.add(() => ({ id, unit, flow, candidate }));
   }
 }

@@ -15,6 +15,11 @@ export type Job = {
 
 export type Answer = { output: Json; evidence?: Json[]; costUsd?: number; usage?: Record<string, number> };
 
+type Stop = (condition: string, detail?: string) => void;
+
+/** The reason for an abort that is no fault of the candidate. */
+export const CUT_OFF = new Error("The shadow has stopped.");
+
 export type Candidate = (
   context: Pick<Job, "input" | "evidence"> & {
     /** The approved configuration of the candidate. */
@@ -22,25 +27,35 @@ export type Candidate = (
     callTool: (name: string, args?: Json) => Promise<Json>;
     /** Aborts at the time limit, and when the shadow stops. */
     signal: AbortSignal;
+    /** Reports a stop condition of the version that this job belongs to. */
+    stop: Stop;
   },
 ) => Answer | Promise<Answer>;
 
 export type Run = Partial<Answer> & { status?: string; toolCalls?: ToolCall[]; latencyMs?: number; error?: string };
 
-type Setting = { candidate: Candidate; tools: Record<string, Tool>; config: Record<string, Json>; timeoutMs: number };
+type Setting = {
+  candidate: Candidate;
+  tools: Record<string, Tool>;
+  config: Record<string, Json>;
+  timeoutMs: number;
+  stop: Stop;
+};
 
 /** `run` settles by the time limit, and never rejects. `ended` settles only when the candidate's own code does. */
 export function runCandidate(
   job: Job,
-  { candidate, tools, config, timeoutMs }: Setting,
+  { candidate, tools, config, timeoutMs, stop }: Setting,
   abort: AbortController,
 ): { run: Promise<Run>; ended: Promise<unknown> } {
-  const { transcript, callTool } = createSandbox(tools, job.recorded);
+  const { transcript, callTool } = createSandbox(tools, job.recorded, abort.signal);
   const startedAt = performance.now();
   const timer = setTimeout(() => abort.abort(), timeoutMs);
   (timer as { unref?: () => void }).unref?.();
   const timedOut = new Promise<Run>((resolve) =>
-    abort.signal.addEventListener("abort", () => resolve({ status: "timeout" })),
+    abort.signal.addEventListener("abort", () =>
+      resolve({ status: abort.signal.reason === CUT_OFF ? "expired" : "timeout" }),
+    ),
   );
 
   async function answer(): Promise<Run> {
@@ -50,6 +65,7 @@ export function runCandidate(
         evidence: job.evidence,
         config,
         callTool,
+        stop,
         signal: abort.signal,
       });
       if (output === undefined) throw new Error("The candidate returned no output.");
@@ -58,7 +74,10 @@ export function runCandidate(
     } catch (error) {
       return {
         status: "error",
-        error: error instanceof Error ? error.message.slice(0, 1000) : "It threw something that is no Error.",
+        error:
+          error instanceof Error && typeof error.message === "string"
+            ? error.message.slice(0, 1000)
+            : "It threw no message.",
       };
     }
   }

@@ -30,10 +30,12 @@ export function copyOf<Value>(value: Value): Value {
 export function createSandbox(
   tools: Record<string, Tool>,
   recorded: ToolCall[],
+  signal: AbortSignal,
 ): { transcript: TranscriptEntry[]; callTool: (name: string, args?: Json) => Promise<Json> } {
   const transcript: TranscriptEntry[] = [];
 
-  async function callTool(name: string, args: Json = {}): Promise<Json> {
+  async function answer(name: string, args: Json): Promise<Json> {
+    signal.throwIfAborted();
     // Written down first, so that a call is on record however it ends.
     const entry: TranscriptEntry = { name, arguments: copyOf(args), outcome: "refused" };
     transcript.push(entry);
@@ -54,6 +56,13 @@ export function createSandbox(
     const result = replay ? replay.result : typeof tool.fixture === "function" ? tool.fixture(args) : tool.fixture;
     Object.assign(entry, { outcome: replay ? "replayed" : "fixture", result: copyOf(result ?? null) });
     return copyOf(result ?? null);
+  }
+
+  function callTool(name: string, args: Json = {}): Promise<Json> {
+    const result = answer(name, args);
+    // A refusal that the candidate does not await must not crash the application.
+    result.catch(() => {});
+    return result;
   }
 
   return { transcript, callTool };

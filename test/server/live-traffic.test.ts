@@ -37,7 +37,7 @@ test("an application is assigned, reports, hears of a kill, and does not hold up
   const beforeKill = await holdOpen(first);
   await owner.cli("kill", key);
   const killed = await beforeKill.answer;
-  expect(await killed.json()).toEqual({ experiments: [] });
+  expect(await killed.json()).toEqual({ experiments: [], shadows: [] });
   const record = await owner.cli("record", key, "--wait");
   expect(record).toMatchObject({ ending: "stopped_early", killed: true, retrospective: false });
   expect(record.units.control + record.units.treatment).toBe(200);

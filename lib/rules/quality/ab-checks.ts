@@ -25,7 +25,7 @@ export function checkAbData(definition: AbDefinition, counts: AbCounts, occasion
   const isGuarded = definition.metrics.some(({ role }) => role === "guardrail");
   return [
     ...checkExposures(definition, counts),
-    { key: "logging_gaps", title: "Gaps in logging", ...loggingGaps(counts) },
+    { key: "logging_gaps", title: "Gaps in logging", ...loggingGaps(definition, counts) },
     { key: "outcomes", title: "Outcomes and windows", ...outcomeTiming(definition, counts) },
     { key: "duplicates", title: "Duplicates", ...duplicates(counts) },
     ...(isLive ? [{ key: "late_outcomes", title: "Late outcomes", ...lateOutcomes(definition, counts) }] : []),

@@ -58,6 +58,7 @@ export type ExposureCounts = {
 export type OutcomeCounts = {
   outcomes: {
     day: string | null;
+    event: string;
     state: keyof typeof OUTCOME_STATES | keyof typeof RARER_OUTCOME_STATES;
     count: number;
     /** Of these, how many arrived later than the plan allows, and how many came just before their exposure. */

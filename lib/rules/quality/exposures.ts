@@ -41,7 +41,9 @@ function missingEligibility({ traffic, eligibility }: AbDefinition, counts: Expo
 function missingFields(definition: AbDefinition, counts: ExposureCounts): CheckResult {
   const { count, reason } = counts.refusedUnits;
   const fault = "had every exposure rejected";
-  const refused = count > 0 && faultyUnits(count, eligibleUnits(counts) + count, fault, `Most often: ${reason}`);
+  // Rejections go on being counted after a look's cutoff, so the units exposed since belong in the denominator.
+  const refused =
+    count > 0 && faultyUnits(count, eligibleUnits(counts) + counts.afterCutoff + count, fault, `Most often: ${reason}`);
   if (refused && refused.status === "fail") return refused;
   const unplaced = missingEligibility(definition, counts);
   if (unplaced) return unplaced;

@@ -1,5 +1,8 @@
+import type { AbDefinition } from "@/lib/contracts/ab-definition";
+import { eventsOf } from "@/lib/contracts/metric";
 import { formatList } from "@/lib/contracts/wording";
 import { sum } from "@/lib/stats/arithmetic";
+import { primaryOf } from "../planning";
 import { type AbCounts, byDay, type CheckResult } from "./ab-counts";
 
 const LEAST_EXPECTED = 50;
@@ -12,7 +15,7 @@ function upperQuartile(values: number[]): number {
 }
 
 /** A day on which exposures go on while outcomes all but vanish is an outage in logging, not behaviour. */
-export function loggingGaps(counts: AbCounts): CheckResult {
+function gapsIn(counts: AbCounts, subject: string): CheckResult {
   const outcomes = new Map<string, number>();
   // A live stream also carries the outcomes of everyone outside the test, whose number follows no ramp.
   const isLive = counts.completeUntil !== null;
@@ -34,9 +37,17 @@ export function loggingGaps(counts: AbCounts): CheckResult {
   });
   if (gaps.length === 0) return { status: "pass", message: "No day with many exposures lacks outcomes." };
 
-  const what = `On ${formatList(gaps.slice(0, 5).map(({ day }) => day))} exposures went on and outcomes all but vanished.`;
+  const what = `On ${formatList(gaps.slice(0, 5).map(({ day }) => day))} exposures went on and ${subject} all but vanished.`;
   const hasFallen = gaps.some((gap) => [...outcomes].some(([day, count]) => day < gap.day && count > 2 * gap.outcomes));
   return hasFallen
     ? { status: "fail", message: `${what} Likely causes: an outage in logging, or a file that is missing.` }
     : { status: "warn", message: `${what} No earlier day had many more, so it may only be that outcomes take time.` };
+}
+
+/** The primary's events are also tested alone, since another event that goes on would hide their outage. */
+export function loggingGaps(definition: AbDefinition, counts: AbCounts): CheckResult {
+  const alone = eventsOf(primaryOf(definition)!).map((name) =>
+    gapsIn({ ...counts, outcomes: counts.outcomes.filter(({ event }) => event === name) }, name),
+  );
+  return alone.find(({ status }) => status === "fail") ?? gapsIn(counts, "outcomes");
 }

@@ -29,12 +29,23 @@ export function staleGuardrails(counts: AbCounts): CheckResult {
   return warnOf([...reasons, reasons.length > 0 && causes], "No guardrail's events stopped while exposures went on.");
 }
 
+/** Whether one arm's share of units with a row is over a tenth short of another's, by more than chance allows. */
+function isUnderChecked(shares: number[], units: number[]): boolean {
+  const [least, most] = [Math.min(...shares), Math.max(...shares)];
+  const variance = sum(
+    [least, most],
+    (share) => (share * (1 - share) + 1 / units[shares.indexOf(share)]!) / units[shares.indexOf(share)]!,
+  );
+  return least < 0.9 * most && most - least > 4 * Math.sqrt(variance);
+}
+
 /**
  * The events from which nothing may be estimated, each with the reason. An event that was never logged, or is logged
  * for every unit of one arm and not of another, would otherwise read as an absence of incidents.
  */
 export function unreliableEvents({ metrics, variants }: AbDefinition, counts: AbCounts): Map<string, string> {
   const reasons = staleEvents(counts);
+  const guarded = metrics.filter(({ role, type }) => role === "guardrail" && type === "proportion").flatMap(eventsOf);
   for (const event of metrics.flatMap(eventsOf)) {
     const rows = counts.coverage.filter((row) => row.event === event);
     const shares = counts.units.map((units, arm) => (rows.find((row) => row.arm === arm)?.units ?? 0) / (units || 1));
@@ -54,6 +65,11 @@ export function unreliableEvents({ metrics, variants }: AbDefinition, counts: Ab
       reasons.set(
         event,
         `One arm logs ${event} for every unit, zeros too, but ${variants[worst]?.key} lacks it for ${plural(missing, "unit")}, so nothing is estimated from it.`,
+      );
+    } else if (guarded.includes(event) && rows.some(({ hasZero }) => hasZero) && isUnderChecked(shares, counts.units)) {
+      reasons.set(
+        event,
+        `${variants[worst]?.key} logs ${event}, zeros included, for far fewer of its units than another arm does, so nothing is estimated from it.`,
       );
     }
   }

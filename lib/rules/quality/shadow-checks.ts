@@ -78,6 +78,11 @@ export function checkShadowData(definition: ShadowDefinition, counts: ShadowCoun
         : "Both runs of every pair reported.",
   };
   const checks = [...labelsCheck(definition, counts), missingRuns];
+  const { traffic, plan } = definition;
+  if (traffic !== "imported" && counts.pairs < (plan.pairs ?? 0)) {
+    const message = `Collection ended with ${formatCount(counts.pairs)} of ${plural(plan.pairs ?? 0, "planned pair")}.`;
+    checks.push({ key: "sample_size", title: "Sample size", status: "warn", message });
+  }
   if (hasTooManyAbstentions(counts)) {
     const message = `Reviewers abstained on ${formatCount(counts.abstentions)} of ${plural(counts.labels, "labelled pair")}. So many are taken as unknown, not as ties.`;
     checks.push({ key: "abstentions", title: "Abstentions", status: "warn", message });

@@ -93,15 +93,15 @@ export async function countOutcomes(
   const completeUntil = traffic === "imported" ? null : new Date(receivedBy.getTime() - msOf(plan.lateness));
 
   const outcomes = await tx.$queryRaw<OutcomeCounts["outcomes"]>`
-    SELECT to_char(day, 'YYYY-MM-DD') AS day, state, count, overdue, "justBefore" FROM (
-      SELECT time::date AS day,
+    SELECT to_char(day, 'YYYY-MM-DD') AS day, name AS event, state, count, overdue, "justBefore" FROM (
+      SELECT time::date AS day, name,
         CASE WHEN window_ms IS NULL THEN 'unused' WHEN state IS NULL THEN 'unexposed' WHEN state <> 'analysed' THEN state
           WHEN delay_ms < 0 AND delay_ms >= -before_ms OR window_ms = 0 AND coalesce(delay_ms, 0) = 0 THEN 'prior'
           WHEN delay_ms < 0 THEN 'early' WHEN delay_ms >= window_ms THEN 'late' ELSE 'counted' END AS state,
         count(*)::int, count(*) FILTER (WHERE is_overdue)::int AS overdue,
         count(*) FILTER (WHERE window_ms > 0 AND delay_ms < 0 AND delay_ms >= ${-JUST_BEFORE_MS}::float8)::int AS "justBefore"
       FROM event LEFT JOIN json_to_recordset(${uses}::json) AS uses (name text, window_ms float8, before_ms float8) USING (name)
-      GROUP BY 1, 2
+      GROUP BY 1, 2, 3
     ) days`;
   const coverage = await tx.$queryRaw<OutcomeCounts["coverage"]>`
     SELECT name AS event, arm, count(DISTINCT unit)::int AS units, bool_or(value = 0) AS "hasZero"

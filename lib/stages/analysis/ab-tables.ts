@@ -4,7 +4,7 @@ import { eventsOf, type Metric } from "@/lib/contracts/metric";
 import type { Transaction } from "@/lib/platform/database";
 import { msOf } from "@/lib/rules/planning";
 import type { AbSources } from "./ab-sources";
-import { derive, query, type Source } from "./aggregates";
+import { derive, LEAST_VALUE, query, type Source } from "./aggregates";
 
 const FOREVER_MS = Number.MAX_SAFE_INTEGER;
 
@@ -36,6 +36,7 @@ export function buildUnitTable(tx: Transaction, definition: AbDefinition, source
     (exposures, { variants, inSlice, eligibility, cutoff }) => `
       SELECT unit, exposed_at, attributes, state,
         CASE WHEN state = 'analysed' THEN array_position(${variants}::text[], variant) - 1 END AS arm,
+        CASE WHEN state IN ('analysed', 'several_arms') THEN array_position(${variants}::text[], variant) - 1 END AS first_arm,
         ARRAY[0] || ARRAY(
           SELECT number::int FROM jsonb_array_elements(${inSlice}::jsonb) WITH ORDINALITY AS slice (test, number)
           WHERE attributes @> test
@@ -60,7 +61,7 @@ export function buildEventTable(tx: Transaction, { outcomes, periodEnd }: AbSour
     outcomes,
     { end: periodEnd },
     (from, { end }) => `
-      SELECT unit, name, value, time, is_overdue, state, arm,
+      SELECT unit, name, CASE WHEN abs(value) < ${LEAST_VALUE} THEN 0 ELSE value END AS value, time, is_overdue, state, arm,
         CASE WHEN time > ${end}::timestamptz THEN 'Infinity' ELSE date_part('epoch', time - exposed_at) * 1000 END AS delay_ms
       FROM ${from} LEFT JOIN unit USING (unit)`,
   );
@@ -92,7 +93,7 @@ export function eventUses({ metrics }: AbDefinition): string {
 }
 
 const IN_WINDOW = "(delay_ms IS NULL OR delay_ms >= 0 AND delay_ms < $1::float8)";
-const INCLUDED = `unit.arm IS NOT NULL AND NOT ${anyRule("$2", "holds")}`;
+const NOT_EXCLUDED = `NOT ${anyRule("$2", "holds")}`;
 const VALUE = "coalesce((value > $5::float8)::int, value)";
 
 /** A unit's numerator and denominator, from its events named $3 and $4. */
@@ -112,7 +113,7 @@ export function unitValues(metric: RatioMetric): Source {
     SELECT unit, slices, arm, coalesce(y, 0)::float8 AS y, coalesce(d, ${dWithoutEvents})::float8 AS d
     FROM unit LEFT JOIN (
       SELECT unit, ${y} AS y, ${d} AS d FROM event WHERE name IN ($3, $4) AND ${when} GROUP BY unit
-    ) reduced USING (unit) WHERE ${INCLUDED}`;
+    ) reduced USING (unit) WHERE unit.arm IS NOT NULL AND ${NOT_EXCLUDED}`;
   const above = metric.type === "ratio" ? undefined : metric.above;
   const values = [
     windowMs(metric),
@@ -135,11 +136,11 @@ export function unitValues(metric: RatioMetric): Source {
   };
 }
 
-export function eventValues(metric: Metric): Source {
+export function eventValues(metric: Metric, arm: "arm" | "first_arm" = "arm"): Source {
   return {
     sql: `
-      SELECT unnest(slices) AS slice, unit.arm, unit, value, 1::float8 AS weight
-      FROM event JOIN unit USING (unit) WHERE name = $3 AND ${IN_WINDOW} AND ${INCLUDED}`,
+      SELECT unnest(slices) AS slice, unit.${arm} AS arm, unit, value, 1::float8 AS weight
+      FROM event JOIN unit USING (unit) WHERE name = $3 AND ${IN_WINDOW} AND unit.${arm} IS NOT NULL AND ${NOT_EXCLUDED}`,
     values: [windowMs(metric), JSON.stringify(metric.exclude), metric.event],
   };
 }

@@ -30,6 +30,9 @@ export function cellOf<Row extends Cell>(rows: Row[], slice: number, arm: number
   return rows.find((row) => row.slice === slice && row.arm === arm);
 }
 
+/** Smaller values count as 0: PostgreSQL refuses a product that underflows, and the analysis sums cubes. */
+export const LEAST_VALUE = 1e-30;
+
 export const NO_UNITS: RatioSums = {
   units: 0,
   unitsWithData: 0,

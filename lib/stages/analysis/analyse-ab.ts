@@ -2,6 +2,7 @@ import type { AbAnalysis } from "@/lib/contracts/ab-record";
 import { durationMs } from "@/lib/contracts/primitives";
 import type { Provenance } from "@/lib/contracts/record";
 import type { Transaction } from "@/lib/platform/database";
+import { hasFired } from "@/lib/rules/aborts";
 import { noteEffects } from "@/lib/rules/effect-notes";
 import { endingOf, looksAhead, scorePrimary } from "@/lib/rules/look-history";
 import { boundariesOf } from "@/lib/rules/looks";
@@ -12,6 +13,7 @@ import { unreliableEvents } from "@/lib/rules/quality/outcomes";
 import { recommendAb } from "@/lib/rules/recommend-ab";
 import { sum } from "@/lib/stats/arithmetic";
 import type { AbVersion } from "../lifecycle/live-runs";
+import { readAborts } from "./ab-aborts";
 import { countExposures, countOutcomes } from "./ab-counts";
 import { findEffects } from "./ab-findings";
 import type { AbLook } from "./ab-schedule";
@@ -28,7 +30,7 @@ export async function analyseAb(
 ): Promise<AbAnalysis & Pick<Provenance, "look" | "retrospective">> {
   const { definition, launchedAt } = version;
   const { plan, variants, traffic } = definition;
-  const { number, cutoff, receivedBy, occasion, earlier, aborts } = look;
+  const { number, cutoff, receivedBy, occasion, earlier } = look;
 
   const sources = await sourcesOf(tx, version, look);
   await buildUnitTable(tx, definition, sources);
@@ -54,9 +56,19 @@ export async function analyseAb(
     unreliable: unreliableEvents(definition, counts),
     boundaryFor,
   });
-  const { recommendation, actions } = recommendAb(definition, { checks, findings, aborts, occasion, runtimeMs });
+  // The watch may not have seen these incidents yet, and a record must not depend on which ran first.
+  const isUnwatched = traffic !== "imported" && look.aborts.length === 0;
+  const aborts = isUnwatched ? (await readAborts(tx, definition)).filter(hasFired) : look.aborts;
+  const outcome = { ...look, occasion: aborts.length > 0 ? "aborted" : occasion } as const;
+  const { recommendation, actions } = recommendAb(definition, {
+    checks,
+    findings,
+    aborts,
+    occasion: outcome.occasion,
+    runtimeMs,
+  });
   const { action } = recommendation;
-  const ending = endingOf(look, action);
+  const ending = endingOf(outcome, action);
   const boundary = boundaryFor(alphaPerTreatment(definition));
   const primary = scorePrimary(definition, findings, boundary);
   const looks = [...earlier, { number, cutoff: cutoff.toISOString(), units, information, boundary, action, primary }];
@@ -85,7 +97,7 @@ export async function analyseAb(
     ending,
     notes: noteEffects(definition, findings, ending),
     looks,
-    looksAhead: occasion === "interim" ? looksAhead(definition, looks) : [],
+    looksAhead: outcome.occasion === "interim" ? looksAhead(definition, looks) : [],
     aborts,
   };
 }

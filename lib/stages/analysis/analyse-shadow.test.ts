@@ -194,3 +194,11 @@ test("abstentions are no evidence of a tie, and neither are a few ties", async (
   expect(checkOf(abstained, "abstentions").status).toBe("warn");
   expect((await labelledShadow({ policy }, pairRows(60), () => "tie")).recommendation.action).toBe("gather_more");
 });
+
+test("runs that never happened neither pass nor fail the error rate", async () => {
+  const record = await labelledShadow(
+    { policy: { maxErrorRate: 0.02 } },
+    pairRows(300, (i) => (i < 15 ? { candidate: { status: "expired" } } : {})),
+  );
+  expect(record.recommendation.criteria.find(({ key }) => key === "errorRate").status).toBe("inconclusive");
+});

@@ -5,7 +5,7 @@ import type { Transaction } from "@/lib/platform/database";
 import { tally, TOLERATED_SHARE } from "@/lib/rules/quality/tallies";
 import { compareQuantiles, difference } from "@/lib/stats/quantiles";
 import { estimateRate, estimateRatio, type RatioSums } from "@/lib/stats/ratios";
-import { cellOf, findQuantiles, NO_UNITS, sumRatios } from "./aggregates";
+import { cellOf, findQuantiles, LEAST_VALUE, NO_UNITS, sumRatios } from "./aggregates";
 
 const PAIRS = "active_pair WHERE version_id = $1::uuid AND state <> 'excluded'";
 
@@ -18,17 +18,27 @@ async function sumOverUnits(tx: Transaction, versionId: string, y: string, d: st
 
 type Measured = { estimate: Estimate; levels?: Record<Side, number> };
 
+const IS_UNKNOWN = "state IN ('unknown', 'corrupted')";
 const NOT_MEASURED: Measured = { estimate: { status: "insufficient_data" } };
 
-/** A run that never reported counts as a failure, since nothing shows that it succeeded. */
+/** A run that never reported is a failure in the upper limit alone: it keeps a boundary from passing, and fails none. */
 async function errorRates(
   tx: Transaction,
   versionId: string,
   pairs: number,
   z: number,
 ): Promise<Record<"errorRate" | "errorRateChange", Measured>> {
-  const rateOf = async (condition: string): Promise<Estimate> =>
+  const exactly = async (condition: string): Promise<Estimate> =>
     estimateRate(await sumOverUnits(tx, versionId, `(${condition})::int`, "1"), pairs, z);
+  const rateOf = async (condition: string): Promise<Estimate> => {
+    const [least, most] = [
+      await exactly(`${condition} AND NOT ${IS_UNKNOWN}`),
+      await exactly(`${condition} OR ${IS_UNKNOWN}`),
+    ];
+    return least.status === "estimated" && most.status === "estimated"
+      ? { ...least, upper: Math.max(least.upper, most.upper) }
+      : least;
+  };
   const candidate = await rateOf("candidate_status <> 'ok'");
   // Only the pairs in which one side alone failed say anything of the change.
   const worse = await rateOf("candidate_status <> 'ok' AND production_status = 'ok'");
@@ -45,7 +55,9 @@ async function errorRates(
 }
 
 async function costRatio(tx: Transaction, versionId: string, z: number): Promise<Measured> {
-  const sums = await sumOverUnits(tx, versionId, "candidate_cost_usd", "production_cost_usd");
+  const costOf = (side: Side): string =>
+    `(CASE WHEN ${side}_cost_usd < ${LEAST_VALUE} THEN 0 ELSE ${side}_cost_usd END)`;
+  const sums = await sumOverUnits(tx, versionId, costOf("candidate"), costOf("production"));
   const [row] = await tx.$queryRawUnsafe<{ weight: number }[]>(
     `SELECT sum(weight) AS weight FROM ${PAIRS} AND candidate_cost_usd + production_cost_usd IS NOT NULL HAVING count(*) > 0`,
     versionId,

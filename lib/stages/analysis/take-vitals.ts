@@ -1,35 +1,15 @@
-import type { AbDefinition } from "@/lib/contracts/ab-definition";
-import type { AbortReading } from "@/lib/contracts/ab-record";
 import { eventsOf } from "@/lib/contracts/metric";
 import { db, LONG_WORK, type Transaction } from "@/lib/platform/database";
-import { readAbortRule } from "@/lib/rules/aborts";
 import type { Vitals } from "@/lib/rules/health";
+import { longestWindowMs } from "@/lib/rules/planning";
 import { type AbVersion, runningLive } from "../lifecycle/live-runs";
+import { readAborts } from "./ab-aborts";
 import { countExposures } from "./ab-counts";
 import { readSchedule } from "./ab-schedule";
 import { sourcesOf } from "./ab-sources";
-import { buildEventTable, buildUnitTable, eventValues } from "./ab-tables";
-import { derive, query } from "./aggregates";
+import { buildEventTable, buildUnitTable } from "./ab-tables";
 
-async function readAborts(tx: Transaction, definition: AbDefinition): Promise<AbortReading[]> {
-  const readings: AbortReading[] = [];
-  for (const rule of definition.metrics) {
-    if (!rule.abort || rule.type !== "proportion") continue;
-    const counting = derive(
-      eventValues(rule),
-      { above: rule.above ?? null },
-      (from, { above }) => `
-        SELECT arm, count(DISTINCT unit)::int AS units FROM ${from}
-        WHERE slice = 0 AND coalesce(value > ${above}::float8, value <> 0) GROUP BY arm`,
-    );
-    const arms = await query<{ arm: number; units: number }>(tx, counting);
-    const incidents = definition.variants.map((_variant, arm) => arms.find((row) => row.arm === arm)?.units ?? 0);
-    readings.push(...readAbortRule(definition, rule, incidents));
-  }
-  return readings;
-}
-
-/** Only rows that join to an exposure count: others would keep a guardrail looking fresh while it is blind. */
+/** Only rows inside an exposure's window count: others would keep a guardrail looking fresh while it is blind. */
 function readFreshness(
   tx: Transaction,
   { id, definition, launchedAt }: AbVersion,
@@ -41,9 +21,10 @@ function readFreshness(
     FROM unnest(${events}::text[]) event CROSS JOIN unnest(${definition.variants.map(({ key }) => key)}::text[]) arm
     LEFT JOIN LATERAL (
       SELECT received_at FROM live_outcome
-      WHERE name = event AND received_at BETWEEN ${launchedAt} AND ${now} AND unit_type = ${definition.unit} AND EXISTS (
-        SELECT FROM live_exposure WHERE version_id = ${id}::uuid AND unit = live_outcome.unit AND variant = arm OFFSET 0
-      )
+      WHERE name = event AND received_at BETWEEN ${launchedAt} AND ${now} AND unit_type = ${definition.unit} AND (
+        SELECT date_part('epoch', live_outcome.time - min(live_exposure.time)) * 1000 FROM live_exposure
+        WHERE version_id = ${id}::uuid AND unit = live_outcome.unit AND variant = arm
+      ) BETWEEN 0 AND ${longestWindowMs(definition) || Number.MAX_SAFE_INTEGER}::float8
       ORDER BY received_at DESC LIMIT 1
     ) latest ON true GROUP BY event ORDER BY event`;
 }

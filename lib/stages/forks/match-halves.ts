@@ -45,7 +45,9 @@ export class Matcher {
       if (!isCollecting && !isWaiting) return { reason: `id is known with another ${clash[0]}.` };
       if (!known.some(({ corrupted }) => corrupted)) this.corrupted.add(key);
       for (const half of known) half.corrupted = true;
-      if (clash.includes("unit")) this.mismatch = key;
+      // The same side again is an id used twice. Only the other side can have run for someone else.
+      if (clash.includes("unit") && !halves.some(({ side }) => known.some((other) => other.side === side)))
+        this.mismatch = key;
       return { reason: `id is known with another ${clash[0]}, so the pair counts as corrupted.` };
     }
 

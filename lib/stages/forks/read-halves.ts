@@ -5,7 +5,7 @@ import { describeFieldError, type FieldError } from "@/lib/contracts/refusal";
 import type { Json } from "@/lib/contracts/review";
 import { digestOf, digestOfText } from "@/lib/platform/digest";
 import { type LiveShadow, plannedAttributesOf, whyOutsideContract } from "@/lib/rules/forks";
-import { isTooDeep, mapStrings, MAX_DEPTH } from "@/lib/rules/json";
+import { isObject, isTooDeep, mapStrings, MAX_DEPTH } from "@/lib/rules/json";
 
 /** What waits for the other half. */
 export type HalfBody = { context: PairContext; run: LiveRun; judgments: LivePair["judgments"] };
@@ -15,6 +15,21 @@ export type Half = { key: string; side: Side; fingerprints: Record<string, strin
 /** The same for any order of keys. Unlike canonical JSON, it takes half a surrogate pair, which models do emit. */
 function fingerprintOf(value: unknown): string {
   return digestOfText(JSON.stringify(mapStrings(value as Json, String)));
+}
+
+/** Other languages write null for a field that they leave out. */
+function withoutNulls(fields: Json): Json {
+  if (!isObject(fields)) return fields;
+  const given = Object.entries(fields).filter(([field, value]) => value !== null || field === "output");
+  return Object.fromEntries(
+    given.map(([field, value]) => [field, Side.safeParse(field).success ? withoutNulls(value) : value]),
+  );
+}
+
+function countsIn(usage: Record<string, unknown>): Record<string, number> {
+  const isCount = (entry: [string, unknown]): entry is [string, number] =>
+    /^\w{1,100}$/.test(entry[0]) && typeof entry[1] === "number";
+  return Object.fromEntries(Object.entries(usage).filter(isCount));
 }
 
 function asReason(errors: FieldError[]): string {
@@ -33,8 +48,9 @@ export function halfReader(definition: LiveShadow): (given: unknown) => Half[] |
     if (isTooDeep(given as Json)) return `The pair is nested over ${MAX_DEPTH} deep.`;
     if (JSON.stringify(given).length > MAX_ROW_BYTES)
       return `The pair is over the limit of ${MAX_ROW_BYTES / 2 ** 20} MiB.`;
-    const pair = LivePair.safeParse(given).data;
-    if (!pair) return asReason(tryParse(LivePair, given, "The pair").errors!);
+    const stripped = withoutNulls(given as Json);
+    const pair = LivePair.safeParse(stripped).data;
+    if (!pair) return asReason(tryParse(LivePair, stripped, "The pair").errors!);
     const outside = whyOutsideContract(definition.safety, pair);
     if (outside) return outside;
 
@@ -61,9 +77,12 @@ export function halfReader(definition: LiveShadow): (given: unknown) => Half[] |
         evidenceHashes: [...(pair.evidence ?? []), ...run.evidence].map(fingerprintOf),
         outputHash: fingerprintOf(run.output ?? ""),
         latencyMs: run.latencyMs ?? null,
-        usage: run.usage ?? null,
+        usage: run.usage ? countsIn(run.usage) : null,
       };
-      const fingerprints = { ...shared, [side]: fingerprintOf([lineage.outputHash, { ...run, output: null }]) };
+      const fingerprints = {
+        ...shared,
+        [side]: fingerprintOf([lineage.outputHash, run.status, run.toolCalls, run.evidence]),
+      };
       const body = { context: Object.fromEntries(stated), run, judgments: pair.judgments };
       return { key: pair.id, side, fingerprints, lineage, body };
     });

@@ -5,7 +5,7 @@ import { audit } from "@/lib/platform/audit";
 import { db } from "@/lib/platform/database";
 import { queueAdvance } from "@/lib/platform/jobs";
 import { whyNotConnect } from "@/lib/rules/permissions";
-import { lockExperiment, versionById } from "../lifecycle/find-version";
+import { lockExperiment, newestVersion, versionById } from "../lifecycle/find-version";
 import { findFork } from "../lifecycle/forks";
 import { endCollection } from "../lifecycle/stop-version";
 
@@ -21,8 +21,9 @@ export async function stopForSafety(
   await db.$transaction(async (tx) => {
     await lockExperiment(tx, key);
     const where = { versionId, stopCondition: null };
-    const { count } = await tx.fork.updateMany({ where, data: { stopCondition: condition, stopDetail: detail } });
+    const { count } = await tx.fork.updateMany({ where, data: { stopCondition: condition } });
     if (count === 0) return;
+    await tx.fork.updateMany({ where: { versionId, erasedAt: null }, data: { stopDetail: detail } });
 
     const version = await versionById(tx, versionId);
     if (version.state === "running") await endCollection(tx, version, { stoppedAt: now });
@@ -39,7 +40,8 @@ export async function reportStop(
   now: Date = new Date(),
 ): Promise<void> {
   refuseIf(whyNotConnect(caller));
-  const version = await findFork(db, { key: experiment, number });
+  const newest = number ?? (await newestVersion(db, { key: experiment, launchedAt: { not: null } }))?.number;
+  const version = await findFork(db, { key: experiment, number: newest });
   // A misspelt report must not leave the fork running, so the name is not checked against the contract.
   await stopForSafety("ingestKey" in caller ? null : caller, version.id, condition, detail, now);
 }

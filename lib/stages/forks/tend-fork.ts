@@ -41,8 +41,10 @@ function endIfDue(launched: ForkVersion, now: Date): Promise<void> {
   return db.$transaction(async (tx) => {
     const { id: versionId, definition } = launched;
     const { earliest, latest } = collectionEnds(launched);
-    const { pairs } = await tx.fork.findUniqueOrThrow({ where: { versionId } });
-    if (now < latest && (now < earliest || pairs < definition.plan.pairs)) return;
+    if (now < earliest && now < latest) return;
+    const { importId } = await tx.fork.findUniqueOrThrow({ where: { versionId } });
+    const pairs = await tx.pair.count({ where: { importId, state: { not: "excluded" } } });
+    if (now < latest && pairs < definition.plan.pairs) return;
 
     await lockExperiment(tx, launched.key);
     const version = await versionById(tx, versionId);

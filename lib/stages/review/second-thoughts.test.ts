@@ -148,10 +148,10 @@ test("a clear result ends the review at a look, however far the reviewers have g
   expect(countsOf(record, "verdicts")).toMatchObject({ used: 60, surplus: 10 });
   expect(record.checks[0].message).toMatch(/look 1 of 2.*probably overstated/);
 
-  // 41 of 60 would pass at a single look, and must not at the first of two.
+  // 39 of 60 would pass at a single look, and must not at the first of two.
   const unclear = await inTwoLooks();
   let turn = 0;
-  await review(reviewer, unclear.queue, (item) => (turn++ < 41 ? chooseCandidate : chooseProduction)(item), 60);
+  await review(reviewer, unclear.queue, (item) => (turn++ < 39 ? chooseCandidate : chooseProduction)(item), 60);
   await expect(recordOf(unclear.version)).rejects.toMatchObject(refusal("no-record"));
   await review(reviewer, unclear.queue, chooseCandidate);
   expect((await recordOf(unclear.version)).preference.labels).toBe(120);
