@@ -29,7 +29,8 @@ test("an owner adds a monitor, finds its alert on the home page, and removes it"
   await page.getByLabel("Alert above").fill("0.2");
   await button(page, "Save the monitor").click();
 
-  await expect(page.getByRole("img", { name: "The value of each period" })).toContainText("25%");
+  const breaches = page.getByRole("img", { name: "The value of each period" }).locator('path[fill="var(--color-bad)"]');
+  await expect(breaches.first()).toBeVisible();
   await page.getByText("The same as a table").click();
   await expect(page.getByRole("row").nth(1)).toContainText(/Past the threshold.*25%.*40 units/);
   await expectAccessible(page);

@@ -20,7 +20,8 @@ function disagreementsPage({ record, report }: Calibration): string {
 function Term({ name, children }: { name: string; children: string }): ReactNode {
   return (
     <>
-      <span className="font-medium">{name}</span> <span className="text-muted block text-xs">{children}</span>
+      <span className="font-medium">{name}</span>{" "}
+      <span className="text-muted block text-xs max-sm:sr-only">{children}</span>
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Configuration as SdkConfiguration, Shadow } from "@/sdk/src/configuration";
+import type { Configuration as SdkConfiguration } from "@/sdk/src/configuration";
 import type * as events from "./events";
 import * as imports from "./imports";
 import * as people from "./people";
@@ -57,7 +57,7 @@ export const Configuration = z.object({
       config: Config,
     }),
   ),
-}) satisfies z.ZodType<SdkConfiguration & { shadows: Shadow[] }>;
+}) satisfies z.ZodType<SdkConfiguration>;
 
 const PlanIssues = z.array(
   z.object({ level: z.enum(["error", "warning"]), code: z.string(), path: z.string(), message: z.string() }),

@@ -2,14 +2,20 @@ import { expect, test } from "vitest";
 import { demoEmail } from "@/lib/contracts/people";
 import { addPerson } from "@/lib/accounts/people";
 import { readVersion } from "@/lib/stages/experiments/read-version";
+import { furnishLiveShadow } from "./live-shadow";
 import { furnishLiveDemo } from "./live-traffic";
 
 test("the live demo ships at a later look, aborts a leak, and leaves a test running between looks", async () => {
   const [owner] = await Promise.all(
-    ["owner", "approver"].map((role) => addPerson(null, { email: demoEmail(role), roles: [role] })),
+    ["owner", "approver", "reviewer"].map((role) => addPerson(null, { email: demoEmail(role), roles: [role] })),
   );
   await furnishLiveDemo(() => {});
   await furnishLiveDemo((progress) => expect.fail(`Furnished again: ${progress}`));
+  await furnishLiveShadow();
+  expect(await readVersion(owner, { key: "live-fork" })).toMatchObject({
+    state: "running",
+    fork: { pairs: 240, rejected: 0 },
+  });
   const [shipped, aborted, running] = await Promise.all(
     ["order-lookup", "account-memory", "next-step"].map((key) => readVersion(owner, { key })),
   );

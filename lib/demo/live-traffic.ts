@@ -2,6 +2,7 @@ import { stringify } from "yaml";
 import { listPeople } from "@/lib/accounts/people";
 import { type Actor, demoEmail, type Role } from "@/lib/contracts/people";
 import { durationMs } from "@/lib/contracts/primitives";
+import type { Version } from "@/lib/contracts/version";
 import { db } from "@/lib/platform/database";
 import { approveVersion } from "@/lib/stages/experiments/approve-version";
 import { saveDraft } from "@/lib/stages/experiments/save-draft";
@@ -45,15 +46,23 @@ function* simulateRound(
   }
 }
 
+export async function demoCast(): Promise<(role: Role) => Actor> {
+  const people = await listPeople(null);
+  return (role) => people.find(({ email }) => email === demoEmail(role))!;
+}
+
+export async function launchAs(as: (role: Role) => Actor, definition: object, at: Date): Promise<Version> {
+  const version = await submitVersion(as("owner"), await saveDraft(as("owner"), { source: stringify(definition) }));
+  await approveVersion(as("approver"), version, { digest: version.digest, acknowledge: true });
+  return launchVersion(as("owner"), version, at);
+}
+
 async function play(scenario: LiveScenario, as: (role: Role) => Actor, streams: Streams, now: Date): Promise<void> {
   const { definition, traffic, decision } = scenario;
   const ref = { key: definition.key };
   const roundMs = durationMs(traffic.round);
   const launchMs = now.getTime() - traffic.rounds * roundMs;
-  await saveDraft(as("owner"), { source: stringify(definition) });
-  const { id: versionId, digest } = await submitVersion(as("owner"), ref);
-  await approveVersion(as("approver"), ref, { digest, acknowledge: true });
-  await launchVersion(as("owner"), ref, new Date(launchMs));
+  const { id: versionId } = await launchAs(as, definition, new Date(launchMs));
 
   for (let round = 0; round < traffic.rounds; round++) {
     const { configuration } = await readAssignment(as("owner"), undefined, () => false);
@@ -72,8 +81,7 @@ async function play(scenario: LiveScenario, as: (role: Role) => Actor, streams: 
 
 /** Plays each live scenario that is not there yet, on a clock that starts in the past. The demo's people must exist. */
 export async function furnishLiveDemo(report: (progress: string) => void, now: Date = new Date()): Promise<void> {
-  const people = await listPeople(null);
-  const as = (role: Role): Actor => people.find(({ email }) => email === demoEmail(role))!;
+  const as = await demoCast();
   for (const [index, scenario] of LIVE_SCENARIOS.entries()) {
     if (await db.experiment.findUnique({ where: { key: scenario.definition.key } })) continue;
     report(`Simulating live traffic ${index + 1} of ${LIVE_SCENARIOS.length}: ${scenario.definition.key}`);

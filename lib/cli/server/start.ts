@@ -49,6 +49,7 @@ export async function start({
     if (demo) {
       await (await import("@/lib/demo/furnish")).furnishDemo(console.error);
       await (await import("@/lib/demo/live-traffic")).furnishLiveDemo(console.error);
+      await (await import("@/lib/demo/live-shadow")).furnishLiveShadow();
       await (await import("@/lib/demo/monitors")).furnishMonitors(console.error);
     }
     const link = await issueFirstAdminLink();

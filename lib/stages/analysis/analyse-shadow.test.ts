@@ -132,6 +132,8 @@ test("feedback counts within its window, with its missing share, and changes no 
   const definition = () => shadowDefinition({ review: { source: "imported" }, feedback: { window: "1d" } });
   const record = await analyse(definition(), pairs, labels, [feedback, { as: "feedback" }]);
 
+  const stray = [[{ id: "pair-x", value: 1, time: hour(1) }], { as: "feedback" }];
+  await expect(analyse(definition(), pairs, stray)).rejects.toThrow('no pair has the id "pair-x"');
   expect(countsOf(record, "feedback")).toEqual({ given: 40, outside: 20, untimed: 0, missing: 40 });
   expect(record.feedback).toMatchObject({ mean: { estimate: 0.5 }, missingShare: 0.6 });
   expect(record.preference).toEqual((await analyse(definition(), pairs, labels)).preference);

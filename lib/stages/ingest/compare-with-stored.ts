@@ -14,6 +14,13 @@ const IDENTITY: Partial<Record<ImportKind, { table: RowTable; id: string; conten
   labels: { table: "label", id: "key, reviewer", content: "verdict" },
 };
 
+/** For rows that speak of a pair: its id, and their line. */
+const ABOUT_PAIRS: Partial<Record<ImportKind, string>> = {
+  judgments: "SELECT key, line FROM judgment",
+  labels: "SELECT key, line FROM label",
+  feedback: "SELECT unit AS key, line FROM outcome",
+};
+
 // These queries group instead of joining: the planner has no statistics on rows that are not yet committed.
 async function firstOffender(
   tx: Transaction,
@@ -40,12 +47,13 @@ export async function whyConflicting(tx: Transaction, staged: Staged): Promise<R
 }
 
 export async function whyOrphaned(tx: Transaction, staged: Staged): Promise<Reason | null> {
-  if (staged.kind !== "judgments" && staged.kind !== "labels") return null;
+  const aboutPairs = ABOUT_PAIRS[staged.kind];
+  if (!aboutPairs) return null;
   const offender = await firstOffender(
     tx,
     staged,
     `SELECT min(line) AS line, key AS name FROM (
-       SELECT key, line FROM ${IDENTITY[staged.kind]?.table} WHERE import_id = $2
+       ${aboutPairs} WHERE import_id = $2
        UNION ALL SELECT key, NULL FROM active_pair WHERE version_id = $1::uuid
      ) ids GROUP BY key HAVING count(line) = count(*)`,
   );

@@ -14,7 +14,7 @@ const RUN_FIELDS = ["output", "status", "toolCalls", "evidence", "latencyMs", "c
 
 function readRemark(row: Row, field: string): string | undefined {
   const remark = row.raw(field);
-  return typeof remark === "string" && remark.trim() ? storableExcerpt(plainText(remark), 4000) : undefined;
+  return typeof remark === "string" && remark.trim() ? storableExcerpt(plainText(remark).trim(), 4000) : undefined;
 }
 
 /** The plan as it bears on a file's columns: it names the oversampled slices, and none that Docket works out itself. */
