@@ -84,3 +84,7 @@ export type JudgingProgress = {
   /** The last thing that went wrong. */
   problem: string | null;
 };
+
+export function importedKeysOf(judges: Judge[]): string[] {
+  return judges.filter(({ source }) => source === "imported").map(({ key }) => key);
+}

@@ -39,3 +39,8 @@ export type Problem = { title: string; status: number; detail: string; code: str
 export function describeFieldError({ path, message, line }: FieldError): string {
   return `${line ? `Line ${line}: ` : ""}${path ? `${path} ` : ""}${message}`;
 }
+
+/** Why one row of a batch is rejected. */
+export function asRejection(errors: FieldError[]): string {
+  return `${errors.map(describeFieldError).join("; ")}.`;
+}

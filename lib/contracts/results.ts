@@ -25,7 +25,7 @@ export type Report = Pick<Result, "record" | "whySealIsBroken" | "decisions"> & 
 /** What someone who is signed in reads. */
 export type MemberReport = Report & Result & { whyNotShare: Reason | null };
 
-export const LONGEST_SHARE_DAYS = 90;
+const LONGEST_SHARE_DAYS = 90;
 
 export const NewShareLink = z.strictObject({ name: Name, days: z.int().min(1).max(LONGEST_SHARE_DAYS).default(7) });
 export type NewShareLink = z.infer<typeof NewShareLink>;

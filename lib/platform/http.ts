@@ -1,4 +1,5 @@
 import { STATUS_CODES } from "node:http";
+import { Readable } from "node:stream";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import type { z } from "zod";
@@ -97,4 +98,10 @@ export async function readJson<Schema extends z.ZodType>(
     throw new Refusal(invalid("malformed-json", `The body is not JSON: ${(error as Error).message}`));
   }
   return parseOrRefuse(schema, body);
+}
+
+/** Streams JSON Lines, so that an export of any size takes little memory. */
+export function linesResponse(lines: AsyncIterable<string>): Response {
+  const body = Readable.toWeb(Readable.from(lines, { objectMode: false })) as ReadableStream;
+  return new Response(body, { headers: { "content-type": "application/jsonl" } });
 }

@@ -1,5 +1,8 @@
 import type { Transaction } from "./database";
 
+/** The worker looks each minute, so after this long it has missed several rounds. */
+export const UNWATCHED_AFTER_MS = 5 * 60_000;
+
 export const ADVANCE_VERSION = "advance_version";
 export const WATCH_VERSION = "watch_version";
 export const RUN_JUDGE = "run_judge";

@@ -38,6 +38,12 @@ export function collectionEnds({ definition, launchedAt }: ForkVersion): { earli
   };
 }
 
+/** How much of the daily quota is used. A quota's day is the UTC date. */
+export function quotaUse(fork: { day: string; begunThatDay: number }, now: Date): { day: string; begun: number } {
+  const day = now.toISOString().slice(0, 10);
+  return { day, begun: fork.day === day ? fork.begunThatDay : 0 };
+}
+
 export function tooManyCorrupted(corrupted: number, pairs: number): boolean {
   return corrupted >= LEAST_CORRUPTED_TO_STOP && corrupted > 0.01 * pairs;
 }

@@ -1,6 +1,7 @@
 import type { Connection } from "./connection.ts";
 import { Outbox } from "./outbox.ts";
 import type { Report } from "./problems.ts";
+import { inBackground } from "./waiting.ts";
 
 export type Step = "ineligible" | "unsampled" | "overQuota" | "forked";
 
@@ -35,7 +36,7 @@ export class ForkLink {
   }
 
   count(step: Step): void {
-    if (!this.#steps) (setTimeout(() => this.#sendCounts(), COUNT_EVERY_MS) as { unref?: () => void }).unref?.();
+    if (!this.#steps) inBackground(setTimeout(() => this.#sendCounts(), COUNT_EVERY_MS));
     const steps = (this.#steps ??= {});
     steps[step] = (steps[step] ?? 0) + 1;
   }

@@ -6,7 +6,7 @@ import type { Report } from "./problems.ts";
 import { type Candidate, CUT_OFF, type Job, type Run, runCandidate } from "./run-candidate.ts";
 import { allowedPart, pick, sample, type Subject } from "./sample.ts";
 import { copyOf, type Tool } from "./sandbox.ts";
-import { Bell } from "./waiting.ts";
+import { Bell, inBackground } from "./waiting.ts";
 
 export type ShadowOptions = {
   candidate?: Candidate;
@@ -109,8 +109,7 @@ export class Fork {
         { candidate, tools, stop, config: copyOf(config), timeoutMs: quota.timeoutMs },
         abort,
       );
-      const watch = setInterval(() => isListed() || abort.abort(CUT_OFF), LISTING_CHECK_MS);
-      (watch as { unref?: () => void }).unref?.();
+      const watch = inBackground(setInterval(() => isListed() || abort.abort(CUT_OFF), LISTING_CHECK_MS));
       this.#running.add(abort);
       this.#unended++;
       void ended.then(() => this.#unended--);

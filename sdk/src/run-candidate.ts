@@ -1,5 +1,6 @@
 import type { Json } from "./configuration.ts";
 import { copyOf, createSandbox, type Tool, type ToolCall } from "./sandbox.ts";
+import { inBackground } from "./waiting.ts";
 
 /** Plain data: it survives any queue. It holds nothing of production's answer but its tools' results. */
 export type Job = {
@@ -50,8 +51,7 @@ export function runCandidate(
 ): { run: Promise<Run>; ended: Promise<unknown> } {
   const { transcript, callTool } = createSandbox(tools, job.recorded, abort.signal);
   const startedAt = performance.now();
-  const timer = setTimeout(() => abort.abort(), timeoutMs);
-  (timer as { unref?: () => void }).unref?.();
+  const timer = inBackground(setTimeout(() => abort.abort(), timeoutMs));
   const timedOut = new Promise<Run>((resolve) =>
     abort.signal.addEventListener("abort", () =>
       resolve({ status: abort.signal.reason === CUT_OFF ? "expired" : "timeout" }),

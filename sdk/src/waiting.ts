@@ -6,6 +6,12 @@ export function backOffMs(failures: number): number {
   return (Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** (failures - 1)) * (1 + Math.random())) / 2;
 }
 
+/** Keeps a timer from holding its process open, in runtimes where it would. */
+export function inBackground<Timer>(timer: Timer): Timer {
+  (timer as { unref?: () => void }).unref?.();
+  return timer;
+}
+
 /** Lets loops and callers wait for a condition on shared state. Whoever changes that state rings. */
 export class Bell {
   readonly #listeners = new Set<() => void>();
@@ -25,7 +31,7 @@ export class Bell {
       };
       const listener = (): void => void (holds() && finish(true));
       const timer = setTimeout(finish, ms, false);
-      if (waiter === "background") (timer as { unref?: () => void }).unref?.();
+      if (waiter === "background") inBackground(timer);
       this.#listeners.add(listener);
     });
   }

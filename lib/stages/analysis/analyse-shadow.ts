@@ -1,4 +1,5 @@
 import { type Slice, slicesOf } from "@/lib/contracts/definition";
+import { importedKeysOf } from "@/lib/contracts/judge";
 import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
 import type { Preference, ShadowAnalysis } from "@/lib/contracts/shadow-record";
 import { inBatches, insertRows, type Transaction } from "@/lib/platform/database";
@@ -59,7 +60,7 @@ export async function analyseShadow(
   const z = criticalValue(alpha);
   const slices = slicesOf(definition);
   const judgeKeys = definition.judges.map(({ key }) => key);
-  const importedJudges = definition.judges.filter(({ source }) => source === "imported").map(({ key }) => key);
+  const importedJudges = importedKeysOf(definition.judges);
   const { looks = 1 } = definition.review;
   const usesQueue = definition.review.source === "queue";
 

@@ -2,7 +2,7 @@ import type { ForkView } from "@/lib/contracts/forks";
 import type { Version } from "@/lib/contracts/version";
 import { db } from "@/lib/platform/database";
 import { settings } from "@/lib/platform/settings";
-import { collectionEnds, isLaunchedFork } from "@/lib/rules/forks";
+import { collectionEnds, isLaunchedFork, quotaUse } from "@/lib/rules/forks";
 import { countSteps } from "../lifecycle/forks";
 
 /** Null unless the version is a launched live shadow. */
@@ -20,7 +20,7 @@ export async function readFork(version: Version, blind: boolean, now: Date): Pro
   return {
     url: settings().DOCKET_PUBLIC_URL,
     pairs: fork.pairs,
-    today: fork.day === now.toISOString().slice(0, 10) ? fork.begunThatDay : 0,
+    today: quotaUse(fork, now).begun,
     waitingHalves,
     expired: fork.expired,
     corrupted: fork.corrupted,

@@ -2,10 +2,9 @@ import type { Arrival, Health, LiveView } from "@/lib/contracts/health";
 import { eventsReadBy } from "@/lib/contracts/metric";
 import type { Version } from "@/lib/contracts/version";
 import { db } from "@/lib/platform/database";
+import { UNWATCHED_AFTER_MS } from "@/lib/platform/jobs";
 import { settings } from "@/lib/platform/settings";
 import { type AbVersion, isLaunchedAb } from "../lifecycle/live-runs";
-
-const UNWATCHED_AFTER_MS = 5 * 60_000;
 
 /** A few exposures, the first outcome of each name and the latest rejections. Each is one step in an index. */
 async function readArrivals({ id, definition, launchedAt }: AbVersion): Promise<Arrival[]> {

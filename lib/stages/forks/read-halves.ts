@@ -1,7 +1,7 @@
 import { type Lineage, LivePair, type LiveRun, PairContext, PlannedAttributes } from "@/lib/contracts/forks";
 import { MAX_ROW_BYTES, Side } from "@/lib/contracts/imports";
 import { tryParse } from "@/lib/contracts/parse";
-import { describeFieldError, type FieldError } from "@/lib/contracts/refusal";
+import { asRejection } from "@/lib/contracts/refusal";
 import type { Json } from "@/lib/contracts/review";
 import { digestOf, digestOfText } from "@/lib/platform/digest";
 import { type LiveShadow, plannedAttributesOf, whyOutsideContract } from "@/lib/rules/forks";
@@ -32,10 +32,6 @@ function countsIn(usage: Record<string, unknown>): Record<string, number> {
   return Object.fromEntries(Object.entries(usage).filter(isCount));
 }
 
-function asReason(errors: FieldError[]): string {
-  return `${errors.map(describeFieldError).join("; ")}.`;
-}
-
 /** Gives a pair's one or two halves, or else the reason to reject it. */
 export function halfReader(definition: LiveShadow): (given: unknown) => Half[] | string {
   const planned = plannedAttributesOf(definition);
@@ -50,7 +46,7 @@ export function halfReader(definition: LiveShadow): (given: unknown) => Half[] |
       return `The pair is over the limit of ${MAX_ROW_BYTES / 2 ** 20} MiB.`;
     const stripped = withoutNulls(given as Json);
     const pair = LivePair.safeParse(stripped).data;
-    if (!pair) return asReason(tryParse(LivePair, stripped, "The pair").errors!);
+    if (!pair) return asRejection(tryParse(LivePair, stripped, "The pair").errors!);
     const outside = whyOutsideContract(definition.safety, pair);
     if (outside) return outside;
 
@@ -58,7 +54,7 @@ export function halfReader(definition: LiveShadow): (given: unknown) => Half[] |
       ([name, value]) => planned.includes(name) && value !== null,
     );
     const { value: attributes, errors } = tryParse(PlannedAttributes, Object.fromEntries(named), "attributes");
-    if (errors) return `attributes.${asReason(errors)}`;
+    if (errors) return `attributes.${asRejection(errors)}`;
 
     const context = PairContext.parse({
       ...pair,

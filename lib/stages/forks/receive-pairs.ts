@@ -6,7 +6,7 @@ import { refuseIf } from "@/lib/contracts/refusal";
 import { createThrottle } from "@/lib/platform/back-pressure";
 import { db, insertRows, type Transaction } from "@/lib/platform/database";
 import { digestOfText } from "@/lib/platform/digest";
-import { type ForkVersion, tooManyCorrupted } from "@/lib/rules/forks";
+import { type ForkVersion, quotaUse, tooManyCorrupted } from "@/lib/rules/forks";
 import { whyNotConnect } from "@/lib/rules/permissions";
 import type { Fork } from "@/prisma/client/client";
 import { findFork, lockFork } from "../lifecycle/forks";
@@ -62,8 +62,7 @@ async function store(
 ): Promise<{ receipt: Receipt; alarm?: [string, string] }> {
   const { fork, isCollecting } = await lockFork(tx, version.id);
   const { daily } = version.definition.safety.quota;
-  const day = now.toISOString().slice(0, 10);
-  const begunToday = fork.day === day ? fork.begunThatDay : 0;
+  const { day, begun: begunToday } = quotaUse(fork, now);
 
   const keys = read.flatMap((halves) => (typeof halves === "string" ? [] : halves[0]!.key));
   const matcher = new Matcher(await knownHalves(tx, version.id, keys), now, (begun) => {

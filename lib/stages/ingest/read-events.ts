@@ -1,7 +1,7 @@
 import { attributesOf } from "@/lib/contracts/definition";
 import { AttributeValue, type ExposureEvent, Id, LiveEvent, MOST_CLOCK_LEAD_MS } from "@/lib/contracts/events";
 import { didYouMean, tryParse } from "@/lib/contracts/parse";
-import { describeFieldError, type FieldError } from "@/lib/contracts/refusal";
+import { asRejection } from "@/lib/contracts/refusal";
 import { digestOf } from "@/lib/platform/digest";
 import { armByHash } from "@/lib/rules/assignment";
 import type { AbVersion } from "../lifecycle/live-runs";
@@ -25,10 +25,6 @@ type ExposureReader = (event: ExposureEvent) => Omit<ExposureRow, keyof Timed> |
 /** Whatever an event holds under these names, before it is known to be sound. */
 export function fieldsOf(event: unknown): Record<string, unknown> {
   return typeof event === "object" && event !== null ? (event as Record<string, unknown>) : {};
-}
-
-function asReason(errors: FieldError[]): string {
-  return `${errors.map(describeFieldError).join("; ")}.`;
 }
 
 function exposureReader(version: AbVersion): ExposureReader {
@@ -74,7 +70,7 @@ export function readEvents(events: unknown[], running: AbVersion[], now: Date): 
   function take(input: unknown, index: number): string | void {
     // Plain wording slows a parse down, so only a bad event is parsed with it.
     const event = LiveEvent.safeParse(input).data;
-    if (!event) return asReason(tryParse(LiveEvent, input, "The event").errors!);
+    if (!event) return asRejection(tryParse(LiveEvent, input, "The event").errors!);
     const { unit } = event;
     const timeMs = Date.parse(event.time);
     if (!(timeMs >= 0)) return "time is before 1970.";

@@ -1,4 +1,5 @@
 import { type IMPORT_KINDS, JudgeVerdict, Side } from "@/lib/contracts/imports";
+import { importedKeysOf } from "@/lib/contracts/judge";
 import { storableExcerpt } from "@/lib/contracts/primitives";
 import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
 import { HumanVerdict } from "@/lib/contracts/shadow-record";
@@ -28,7 +29,7 @@ export function shadowReaders(definition: ShadowDefinition): Record<(typeof IMPO
   const { fields: attributes, read: readAttributes, notes } = attributeReader(askingOfFile(definition));
   const rowsOf = pairRowsFor(definition);
   const judges = strangers(
-    definition.judges.filter(({ source }) => source === "imported").map(({ key }) => key),
+    importedKeysOf(definition.judges),
     (name, rows) => `The definition names no imported judge "${name}", so ${plural(rows, "verdict")} will not be used.`,
   );
   const readJudgment = (row: Row, key: string, prefix = ""): ["judgment", Record<string, unknown>] => [

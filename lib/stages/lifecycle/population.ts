@@ -1,4 +1,5 @@
 import type { Side } from "@/lib/contracts/imports";
+import { importedKeysOf } from "@/lib/contracts/judge";
 import type { ShadowDefinition } from "@/lib/contracts/shadow-definition";
 import type { HumanVerdict } from "@/lib/contracts/shadow-record";
 import type { Transaction } from "@/lib/platform/database";
@@ -24,7 +25,7 @@ type Keyed<Fields> = (Fields & { key: string })[];
 
 /** Verdicts in a file never count for a judge that Docket runs, whatever name they give. */
 function loadJudgments(tx: Transaction, versionId: string, { judges }: ShadowDefinition): Promise<Keyed<Judgment>> {
-  const imported = judges.filter(({ source }) => source === "imported").map(({ key }) => key);
+  const imported = importedKeysOf(judges);
   return tx.$queryRaw`
     SELECT key, judge, first, verdict FROM active_judgment
     WHERE version_id = ${versionId}::uuid AND judge = ANY (${imported}::text[])

@@ -3,13 +3,13 @@ import type { Alert, MonitorDefinition, MonitorSummary, MonitorView, Point } fro
 import type { Actor } from "@/lib/contracts/people";
 import { refuseIf } from "@/lib/contracts/refusal";
 import { db } from "@/lib/platform/database";
+import { UNWATCHED_AFTER_MS } from "@/lib/platform/jobs";
 import { lastEndedPeriod, PERIODS_SHOWN, pointOf, stateOf } from "@/lib/rules/monitors";
 import { whyNotRead } from "@/lib/rules/permissions";
 import type { MonitorAlert } from "@/prisma/client/client";
 import { findMonitor, type Monitor, refuseUnknownMonitor, toMonitor } from "../lifecycle/find-monitor";
 import { runningLive } from "../lifecycle/live-runs";
 
-const UNWATCHED_AFTER_MS = 5 * 60_000;
 const ALERTS_SHOWN = 50;
 
 function toAlert({ raisedAt, cause, endedAt, ending }: MonitorAlert): Alert {

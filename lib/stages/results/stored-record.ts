@@ -22,7 +22,7 @@ export async function findRecord(tx: Transaction, where: { digest: string } | { 
 }
 
 /** The seal is checked on what was stored. Only then are the fields that later releases added filled in. */
-export function openRecord(document: string): Pick<Report, "record" | "whySealIsBroken"> {
+function openRecord(document: string): Pick<Report, "record" | "whySealIsBroken"> {
   const stored = JSON.parse(document) as SealedRecord;
   const { seal, ...body } = stored;
   return {

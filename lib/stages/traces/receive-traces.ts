@@ -3,7 +3,7 @@ import type { PairBatch } from "@/lib/contracts/forks";
 import type { Actor, IngestKey } from "@/lib/contracts/people";
 import { storableExcerpt } from "@/lib/contracts/primitives";
 import { Refusal, refuseIf } from "@/lib/contracts/refusal";
-import { db } from "@/lib/platform/database";
+import { db, inBatches } from "@/lib/platform/database";
 import { whyNotConnect } from "@/lib/rules/permissions";
 import { runningLive } from "../lifecycle/live-runs";
 import type { Span } from "./otlp";
@@ -28,8 +28,7 @@ const MOST_REASONS = 5;
 
 async function sendRows(rows: Row[], receive: (rows: object[]) => Promise<Receipt>): Promise<Rejection[]> {
   const rejections: Rejection[] = [];
-  for (let start = 0; start < rows.length; start += BATCH_SIZE) {
-    const batch = rows.slice(start, start + BATCH_SIZE);
+  for (const batch of inBatches(rows, BATCH_SIZE)) {
     const { rejected } = await receive(batch.map(({ row }) => row)).catch((error: unknown) => {
       // Spans that name a wrong version must not sink the others. Overload and faults do, so that all are sent again.
       if (!(error instanceof Refusal)) throw error;

@@ -1,8 +1,5 @@
-import { Readable } from "node:stream";
 import { endpoint } from "@/app/api/endpoint";
 import { exportAudit } from "@/lib/accounts/audit-log";
+import { linesResponse } from "@/lib/platform/http";
 
-export const GET = endpoint(async (actor) => {
-  const body = Readable.toWeb(Readable.from(exportAudit(actor), { objectMode: false })) as ReadableStream;
-  return new Response(body, { headers: { "content-type": "application/jsonl" } });
-});
+export const GET = endpoint(async (actor) => linesResponse(exportAudit(actor)));
