@@ -37,8 +37,11 @@ export function blindPair(
     masked ||= hidden !== text;
     return hidden;
   };
+  const bothWroteText = [content.production, content.candidate].every(({ output }) => typeof output === "string");
   const answerFor = (side: Side): Answer => {
-    const { output, toolCalls } = answerOf(content[side]);
+    const { output: read, toolCalls } = answerOf(content[side]);
+    // How a list is written may be what was asked for, and marks no side when both wrote text.
+    const output = bothWroteText && Array.isArray(read) ? plainText(content[side].output as string) : read;
     const calls = toolCalls.map((call) => ({ name: hide(call.name), arguments: mapStrings(call.arguments, hide) }));
     return { output: mapStrings(output, hide), toolCalls: calls };
   };
